@@ -1,0 +1,115 @@
+"""The Python API: the store's answers as DataFrames."""
+
+import os
+import warnings
+from collections.abc import Sequence
+from datetime import date
+
+import pandas as pd
+import pyarrow as pa
+
+from tracker.model.scope import Scope
+from tracker.reports import history, lineage, ranges
+from tracker.reports.report import Report
+from tracker.store.home import find_home
+from tracker.store.store import Store
+
+
+class Tracker:
+    """A store, open for reading. Each call sees the newest data; none takes a lock.
+
+    ``card`` is a name, ``set/number``, a Scryfall id or a Scryfall URL. ``as_of``, ``days``,
+    ``currency`` and ``markets`` default to today and the settings, as on the command line.
+    Whatever the command line would say on standard error is a ``UserWarning`` here.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def __repr__(self) -> str:
+        return f"<Tracker {self._store.home}{' (simulated)' * self.simulated}>"
+
+    @property
+    def simulated(self) -> bool:
+        """Whether this is the demo's store, whose prices are made up."""
+        return self._store.simulated
+
+    def catalog(self) -> pd.DataFrame:
+        """A row for each printing, with the rules of its card."""
+        tables = self._store.tables
+        printings, cards = tables.read("printings"), tables.read("cards")
+        rules = ["oracle_id", *(name for name in cards if name not in printings)]
+        rows = printings.merge(cards[rules], how="left", on="oracle_id")
+        return _for_analysis(rows[["scryfall_id", *rows.columns.drop("scryfall_id")]])
+
+    def history(
+        self,
+        card: str,
+        *,
+        as_of: date | str | None = None,
+        days: int | None = None,
+        markets: str | Sequence[str] = (),
+    ) -> pd.DataFrame:
+        """The card's observations as stored, on every market unless some are named."""
+        scope = self._scope(as_of, days, None, markets)
+        return _rows(history.history(self._store, scope, card, every_market=not markets))
+
+    def ranges(
+        self,
+        card: str | None = None,
+        *,
+        set: str | None = None,
+        finish: str | None = None,
+        by_market: bool = False,
+        as_of: date | str | None = None,
+        days: int | None = None,
+        currency: str | None = None,
+        markets: str | Sequence[str] = (),
+    ) -> pd.DataFrame:
+        """The current price, range and changes of each variant of a card, a set or the catalog."""
+        scope = self._scope(as_of, days, currency, markets)
+        return _rows(ranges.ranges(self._store, scope, card, set, finish, by_market))
+
+    def variants(
+        self,
+        card: str,
+        *,
+        as_of: date | str | None = None,
+        days: int | None = None,
+        currency: str | None = None,
+        markets: str | Sequence[str] = (),
+    ) -> pd.DataFrame:
+        """Every variant of the card in every set, with its treatment and figures."""
+        scope = self._scope(as_of, days, currency, markets)
+        return _rows(lineage.variants(self._store, scope, card))
+
+    def _scope(
+        self,
+        as_of: date | str | None,
+        days: int | None,
+        currency: str | None,
+        markets: str | Sequence[str],
+    ) -> Scope:
+        named = [markets] if isinstance(markets, str) else markets
+        return self._store.settings.scope(as_of, days, currency, named)
+
+
+def open_store(home: str | os.PathLike[str] | None = None, *, demo: bool = False) -> Tracker:
+    """Open the store in ``home``, else in ``TRACKER_HOME``, else in the platform's data folder.
+
+    ``demo=True`` opens the one that ``tracker demo`` made. Raises ``TrackerError`` if it is empty.
+    """
+    store = Store(find_home(home, demo))
+    store.require_catalog()
+    return Tracker(store)
+
+
+def _rows(report: Report) -> pd.DataFrame:
+    for note in report.notes:
+        warnings.warn(note, stacklevel=3)
+    return _for_analysis(report.rows)
+
+
+def _for_analysis(rows: pd.DataFrame) -> pd.DataFrame:
+    days = [name for name, kind in rows.dtypes.items() if kind == pd.ArrowDtype(pa.date32())]
+    return rows.astype(dict.fromkeys(days, "datetime64[s]"))

@@ -1,0 +1,57 @@
+"""The command line. It reads arguments, calls one function and prints.
+
+Commands import what they need when they run, so that ``--help`` loads nothing heavy.
+"""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from tracker.cli import cards, collecting
+from tracker.cli.options import home_options
+from tracker.model.errors import InputError, TrackerError, explain
+from tracker.model.version import VERSION
+
+_COMMANDS = [
+    collecting.run, collecting.update, collecting.ingest, collecting.report, collecting.demo,
+    cards.show, cards.variants, cards.history, cards.chart, cards.ranges,
+]  # fmt: skip
+
+
+class _Tracker(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in sys.stdout, sys.stderr:
+            if isinstance(stream, io.TextIOWrapper):  # Some consoles have no ★ or €.
+                stream.reconfigure(errors="replace")
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (TrackerError, OSError) as error:
+            from tracker.render.text import printable
+
+            message = explain(error) if isinstance(error, OSError) else str(error)
+            click.echo(f"Error: {printable(message)}", err=True)
+            raise SystemExit(2 if isinstance(error, InputError) else 1) from None
+
+
+@click.group(
+    "tracker",
+    cls=_Tracker,
+    commands=_COMMANDS,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(VERSION, prog_name="tracker")
+@home_options
+def main() -> None:
+    """Keep the price history of every Magic: The Gathering printing on your own disk.
+
+    Start with `tracker demo` (simulated prices, no network) or `tracker run` (real prices).
+
+    Exit status: 0 done, 1 failed, 2 bad usage or input, 3 partly done.
+    """

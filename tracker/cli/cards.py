@@ -1,0 +1,136 @@
+"""The commands that answer questions."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from tracker.cli.options import Output, output_options, output_path, price_options
+from tracker.model.errors import InputError
+
+if TYPE_CHECKING:
+    from tracker.model.scope import Scope
+    from tracker.store.store import Store
+
+_CARD = "CARD is a name, a set and number such as pmkm/127s, a Scryfall id or a Scryfall link."
+
+
+def _joined(
+    context: click.Context, argument: click.Parameter, words: tuple[str, ...]
+) -> str | None:
+    return " ".join(words) if words else None
+
+
+# A name may be typed without quotes.
+_card = click.argument("card", nargs=-1, required=True, callback=_joined, metavar="CARD")
+
+
+@click.command(epilog=_CARD)
+@_card
+@price_options
+@output_options
+def show(store: "Store", scope: "Scope", card: str, output: Output) -> None:
+    """What one printing is worth, and how it moved.
+
+    A bare name shows the card's ordinary printing and lists the rest. As CSV it gives the rows
+    of the printing's own finishes.
+    """
+    from tracker.cli import printing
+    from tracker.render.data import write_csv
+    from tracker.render.show import summary_json, summary_lines
+    from tracker.reports.summary import summarise_card
+
+    summary = summarise_card(store, scope, card)
+    if output.format == "table":
+        printing.print_text(summary_lines(summary), summary.lineage.notes, output)
+        return
+    with printing.destination(output) as file:
+        if output.format == "json":
+            file.write(summary_json(summary))
+        else:
+            write_csv(summary.own_rows, file)
+    printing.warn(summary.lineage.notes)
+
+
+@click.command(epilog=_CARD)
+@_card
+@price_options
+@output_options
+def variants(store: "Store", scope: "Scope", card: str, output: Output) -> None:
+    """Every finish and treatment of a card, in every set."""
+    from tracker.cli.printing import print_report
+    from tracker.render.tables import variants_table
+    from tracker.reports import lineage
+
+    print_report(lineage.variants(store, scope, card), scope, variants_table, output)
+
+
+@click.command(epilog=_CARD)
+@_card
+@price_options
+@output_options
+def history(store: "Store", scope: "Scope", card: str, output: Output) -> None:
+    """A card's observations, as they are stored.
+
+    Lists every market unless --market names some. Prices stay in their market's own currency.
+    """
+    from tracker.cli.printing import print_report, warn
+    from tracker.render.tables import history_table
+    from tracker.reports import history as report
+
+    flags = click.get_current_context().params
+    print_report(
+        report.history(store, scope, card, not flags["markets"]), scope, history_table, output
+    )
+    if flags["currency"]:
+        warn(["history gives prices as stored, each in its market's currency; none is converted."])
+
+
+@click.command(epilog=_CARD)
+@_card
+@click.option("--finish", metavar="F", help="Draw only this finish.")
+@click.option(
+    "--output", metavar="FILE", help="A .png, .svg or .pdf file. Default: a PNG named for the card."
+)
+@price_options
+def chart(
+    store: "Store", scope: "Scope", card: str, finish: str | None, output: str | None
+) -> None:
+    """Draw a printing's prices, and print the file's name."""
+    from tracker.cli.printing import say, warn
+    from tracker.model.settings import CHART_FORMATS
+    from tracker.model.words import SIMULATED_LABEL
+    from tracker.render.chart import chart_name, save_chart
+    from tracker.reports.timeline import timeline
+
+    lines = timeline(store, scope, card, finish)
+    path = output_path(output or chart_name(lines, "png"))
+    if path.suffix.lower()[1:] not in CHART_FORMATS:
+        raise InputError(f"{path} is not a kind of picture. End its name in .png, .svg or .pdf.")
+    save_chart(lines, path)
+    warn([SIMULATED_LABEL] * store.simulated + lines.notes)
+    say(str(path))
+
+
+@click.command(epilog=_CARD)
+@click.argument("card", nargs=-1, callback=_joined, metavar="[CARD]")
+@click.option("--set", "set_code", metavar="CODE", help="Only this set.")
+@click.option("--finish", metavar="F", help="Only this finish: nonfoil, foil or etched.")
+@click.option("--by-market", is_flag=True, help="A row for each variant and market with a price.")
+@price_options
+@output_options
+def ranges(
+    store: "Store",
+    scope: "Scope",
+    card: str | None,
+    set_code: str | None,
+    finish: str | None,
+    by_market: bool,
+    output: Output,
+) -> None:
+    """The price, range and changes of every variant."""
+    from tracker.cli.printing import print_report
+    from tracker.render.tables import ranges_table
+    from tracker.reports import ranges as report
+
+    rows = report.ranges(store, scope, card, set_code, finish, by_market)
+    print_report(rows, scope, ranges_table, output)

@@ -1,0 +1,161 @@
+"""The commands that fill the store and write the daily report."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tracker.cli.options import (
+    Output,
+    as_of_option,
+    given_home,
+    home_options,
+    open_store,
+    price_options,
+    update_options,
+)
+
+if TYPE_CHECKING:
+    from tracker.jobs.results import FeedResult
+    from tracker.model.scope import Scope
+    from tracker.store.store import Store
+
+
+def _print_results(results: Sequence["FeedResult"]) -> None:
+    from tracker.cli.printing import say, warn
+
+    for result in results:
+        warn(f"{result.feed}: {note}" for note in result.notes)
+    for result in results:
+        say(f"{result.feed:<12}{result.status:<11}{result.detail()}")
+
+
+def _update(store: "Store", feeds: Sequence[str], mirror: str | None) -> int:
+    from tracker.cli.printing import ConsoleProgress
+    from tracker.jobs.results import exit_status
+    from tracker.jobs.update import update
+
+    results = update(store.home, feeds, mirror, ConsoleProgress())
+    _print_results(results)
+    return exit_status(results)
+
+
+def _report(store: "Store", scope: "Scope") -> int:
+    from tracker.cli.printing import say, warn
+    from tracker.jobs.report import write_report
+    from tracker.model.phrases import counted
+
+    written = write_report(store, scope)
+    warn(written.notes + written.problems)
+    say(
+        f"Report in {written.folder}: ranges.csv ({counted(written.variants, 'variant')}, "
+        f"{written.priced:,} with a price) and {counted(len(written.charts), 'chart')}"
+    )
+    return 3 if written.problems else 0
+
+
+def _run(store: "Store", feeds: Sequence[str], mirror: str | None, as_of: str | None) -> int:
+    store.settings.scope(as_of)  # A mistyped day should not wait for the downloads.
+    status = _update(store, feeds, mirror)
+    if status == 1 and not store.has_catalog:
+        return status
+    report_status = _report(store, store.settings.scope(as_of))
+    return status or report_status
+
+
+@click.command()
+@update_options
+@as_of_option
+@home_options
+def run(feeds: Sequence[str], mirror: str | None, as_of: str | None) -> None:
+    """The daily job: update, then report."""
+    raise SystemExit(_run(open_store(), feeds, mirror, as_of))
+
+
+@click.command()
+@update_options
+@home_options
+def update(feeds: Sequence[str], mirror: str | None) -> None:
+    """Collect what is new from the feeds.
+
+    The first run collects the catalog and 90 days of prices.
+    """
+    raise SystemExit(_update(open_store(), feeds, mirror))
+
+
+@click.command()
+@click.argument("kind")
+@click.argument(
+    "files",
+    metavar="FILE...",
+    nargs=-1,
+    required=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+)
+@click.option("--date", "day", metavar="DAY", help="The day of a file that does not say its own.")
+@click.option(
+    "--date-order",
+    type=click.Choice(["dmy", "mdy"], case_sensitive=False),
+    help="How to read dates such as 01/02/2026 in your own files.",
+)
+@home_options
+def ingest(kind: str, files: Sequence[Path], day: str | None, date_order: str | None) -> None:
+    """Load saved files.
+
+    KIND is a feed's name for that feed's downloads, or `history` for your own records in the
+    columns that `tracker history` writes.
+    """
+    from tracker.feeds.feed import Saved
+    from tracker.jobs.ingest import ingest
+    from tracker.jobs.results import exit_status
+    from tracker.model.days import parse_day
+
+    saved = Saved(files, None if day is None else parse_day(day), date_order)
+    result = ingest(open_store().home, kind, saved)
+    _print_results([result])
+    status = exit_status([result])
+    raise SystemExit(2 if status == 1 else status)  # Here a failure is the files' fault.
+
+
+@click.command()
+@price_options
+def report(store: "Store", scope: "Scope") -> None:
+    """Write ranges.csv and charts into the home's reports folder."""
+    raise SystemExit(_report(store, scope))
+
+
+@click.command()
+@home_options
+def demo() -> None:
+    """Run the daily job on simulated prices, with no network.
+
+    The demo keeps a store of its own; --demo points any other command at it.
+    """
+    from tracker.cli import printing
+    from tracker.cli.invocation import command_line
+    from tracker.demo import CARD, FEEDS, demo_mirror
+    from tracker.render.show import summary_lines
+    from tracker.reports.summary import summarise_card
+
+    with demo_mirror(open_store(demo=True).home) as mirror:
+        store = open_store(demo=True)
+        status = _run(store, FEEDS, mirror, None)
+    if status:
+        raise SystemExit(status)
+    scope = store.settings.scope()
+    summary = summarise_card(store, scope, "pmkm/127s")
+    printing.say()
+    printing.print_text(summary_lines(summary), summary.lineage.notes, Output("table", None))
+    printing.say(f"\nThe demo's store is in {store.home}")
+    printing.say(f"Its report is in {store.report_folder(scope.as_of)}")
+    printing.say("\nTry next:")
+    where = ["--home", str(store.home)] if given_home() else ["--demo"]
+    for words in (
+        ["show", CARD],
+        ["variants", CARD],
+        ["chart", "mkm/127"],
+        ["ranges", "--set", "mkm"],
+    ):
+        printing.say(f"  {command_line(*where, *words)}")
+    printing.say(f"\nFor real prices (needs the internet), use: {command_line('run')}")

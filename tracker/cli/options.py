@@ -1,0 +1,133 @@
+"""Flags that several commands share, each declared once."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from tracker.model.errors import InputError, StoreError
+
+if TYPE_CHECKING:
+    from tracker.store.store import Store
+
+Command = Callable[..., Any]
+
+
+def _together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: functools.reduce(lambda f, add: add(f), reversed(decorators), command)
+
+
+def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
+    if value:
+        context.meta[f"tracker.{option.name}"] = value
+
+
+home_options = _together(
+    click.option(
+        "--home",
+        metavar="DIR",
+        expose_value=False,
+        callback=_remember,
+        help="The store's folder. Default: TRACKER_HOME, else the platform's data folder.",
+    ),
+    click.option(
+        "--demo",
+        is_flag=True,
+        expose_value=False,
+        callback=_remember,
+        help="Use the simulated store that `tracker demo` made.",
+    ),
+)
+
+as_of_option = click.option(
+    "--as-of", metavar="DAY", help="See nothing after this day (YYYY-MM-DD). Default: today in UTC."
+)
+
+update_options = _together(
+    click.option(
+        "--feed",
+        "feeds",
+        metavar="NAME",
+        multiple=True,
+        help="Collect only this feed (repeatable). Default: the feeds in the settings.",
+    ),
+    click.option("--mirror", metavar="URL", help="Fetch https://HOST/PATH from URL/HOST/PATH."),
+)
+
+
+def given_home() -> str | None:
+    """The value of ``--home``, before or after the command."""
+    return click.get_current_context().meta.get("tracker.home")
+
+
+def open_store(demo: bool = False) -> "Store":
+    """The store that the flags and the environment point at."""
+    from tracker.store.home import find_home
+    from tracker.store.store import Store
+
+    wants_demo = "tracker.demo" in click.get_current_context().meta
+    store = Store(find_home(given_home(), demo or wants_demo))
+    if wants_demo and not demo and not store.simulated:
+        raise StoreError(f"There is no demo store in {store.home}. Run `tracker demo` first.")
+    return store
+
+
+def price_options(command: Command) -> Command:
+    """Add the terms of a price question; the command receives ``store`` and ``scope``."""
+
+    @as_of_option
+    @click.option("--days", type=int, metavar="N", help="The length of the window. Default: 90.")
+    @click.option("--currency", metavar="CODE", help="Show prices in this currency. Default: USD.")
+    @click.option(
+        "--market",
+        "markets",
+        metavar="NAME",
+        multiple=True,
+        help="Use this market (repeatable, in order of preference), or `all` for every paper one.",
+    )
+    @home_options
+    @functools.wraps(command)
+    def with_scope(
+        as_of: str | None, days: int | None, currency: str | None, markets: list[str], **rest: Any
+    ) -> Any:
+        store = open_store()
+        return command(store, store.settings.scope(as_of, days, currency, markets), **rest)
+
+    return with_scope
+
+
+class Output(NamedTuple):
+    """Where rows go, and in what format."""
+
+    format: str
+    path: Path | None
+
+
+def output_options(command: Command) -> Command:
+    """Add ``--format`` and ``--output``; the command receives ``output``."""
+
+    @click.option(
+        "--format",
+        "format_",
+        type=click.Choice(["table", "csv", "json"], case_sensitive=False),
+        help="Default: as the output file's extension says, else table.",
+    )
+    @click.option("--output", metavar="FILE", help="Write to this file, not to standard output.")
+    @functools.wraps(command)
+    def with_output(*first: Any, format_: str | None, output: str | None, **rest: Any) -> Any:
+        path = None if output in (None, "-") else output_path(str(output))
+        implied = path.suffix.lower()[1:] if path else ""
+        chosen = format_ or (implied if implied in ("csv", "json") else "table")
+        return command(*first, output=Output(chosen, path), **rest)
+
+    return with_output
+
+
+def output_path(text: str) -> Path:
+    """The value of an ``--output`` flag."""
+    path = Path(text).expanduser()
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give --output the name of a file.")
+    return path

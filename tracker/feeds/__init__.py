@@ -1,0 +1,1 @@
+"""Where data comes from: one module a feed, and one HTTP client."""

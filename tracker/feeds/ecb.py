@@ -1,0 +1,104 @@
+"""The European Central Bank's reference rates: units of each currency for one euro."""
+
+import io
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pandas as pd
+
+from tracker.feeds import unpack
+from tracker.feeds.feed import Context, Delivery, Feed, Saved, Step
+from tracker.feeds.http import Http
+from tracker.model.errors import BadFileError
+from tracker.model.tables import make_table
+from tracker.model.text import decode_text
+
+BASE = "https://www.ecb.europa.eu/stats/eurofxref"
+_HISTORY_SIZE = 650_000
+_SIMULATED = "simulated"
+
+
+def plan(http: Http, context: Context) -> list[Step]:
+    """The whole history once, and again after a gap that the recent days do not cover."""
+
+    def history() -> Delivery:
+        path = http.download(f"{BASE}/eurofxref-hist.zip")
+        return _complete_to_its_end(_parse(unpack.whole(path)), context)
+
+    def recent() -> Delivery:
+        delivery = http.fetch(f"{BASE}/eurofxref-hist-90d.xml", _parse)
+        if delivery.tables["rates"]["day"].min().isoformat() > context.memory["complete_to"]:
+            return history()
+        return _complete_to_its_end(delivery, context)
+
+    if "complete_to" in context.memory and context.tables.has("rates"):
+        return [Step("recent rates", recent)]
+    return [Step("history", history, _HISTORY_SIZE)]
+
+
+def _complete_to_its_end(delivery: Delivery, context: Context) -> Delivery:
+    rates = delivery.tables["rates"]
+    newest = rates["day"].max().isoformat()
+    delivery.memory["complete_to"] = max(newest, context.memory.get("complete_to", ""))
+    compared = rates.merge(context.tables.read("rates"), how="left", indicator=True)
+    new = rates[(compared["_merge"] == "left_only").to_numpy()]
+    delivery.tables = {"rates": new} if len(new) else {}
+    return delivery
+
+
+def _parse(body: bytes) -> Delivery:
+    text = decode_text(body, "the file").strip()
+    try:
+        rows = _from_xml(text) if text.startswith("<") else _from_csv(text)
+    except (ElementTree.ParseError, KeyError, ValueError):
+        raise BadFileError("it is not a whole file of ECB rates") from None
+    day = pd.to_datetime(rows["day"], format="%Y-%m-%d", errors="coerce")
+    day = day.fillna(pd.to_datetime(rows["day"], format="%d %B %Y", errors="coerce"))
+    rate = pd.to_numeric(rows["rate"], errors="coerce")
+    listed = rows["currency"].str.fullmatch("[A-Z]{3}") & ~rows["rate"].isin(["N/A", ""])
+    good = listed & day.notna() & rate.between(1e-6, 1e9)
+    if not (rows.loc[good, "currency"] == "USD").any():
+        raise BadFileError("it holds no dated rate for USD")
+    rates = make_table(
+        "rates", {"day": day[good].dt.date, "currency": rows["currency"][good], "rate": rate[good]}
+    )
+    return Delivery(
+        {"rates": rates.drop_duplicates(["day", "currency"])},
+        unreadable=int((listed & ~good).sum()),
+        simulated=_SIMULATED in text[:1000],
+    )
+
+
+def _from_xml(text: str) -> pd.DataFrame:
+    rows = [
+        (day.attrib["time"], rate.get("currency", ""), rate.get("rate", ""))
+        for day in ElementTree.fromstring(text).iterfind(".//{*}Cube[@time]")
+        for rate in day
+    ]
+    return pd.DataFrame(rows, columns=["day", "currency", "rate"], dtype="str")
+
+
+def _from_csv(text: str) -> pd.DataFrame:
+    wide = pd.read_csv(
+        io.StringIO(text),
+        dtype="str",
+        skipinitialspace=True,
+        keep_default_na=False,
+        index_col=False,
+    )
+    return wide.rename(columns={"Date": "day"}).melt("day", var_name="currency", value_name="rate")
+
+
+def read(saved: Saved, context: Context) -> Iterator[Step]:
+    """Any of the ECB's XML, CSV or zip files."""
+
+    def read_file(path: Path) -> Delivery:
+        return _parse(unpack.whole(path))
+
+    for path in saved.paths:
+        yield Step(str(path), partial(read_file, path))
+
+
+FEED = Feed("ecb", plan, read, needs_catalog=False)

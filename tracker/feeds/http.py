@@ -1,0 +1,269 @@
+"""The one HTTP client: identity, timeouts, pacing, retries, verified downloads and the mirror."""
+
+import hashlib
+import io
+import ipaddress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from pathlib import Path
+from time import monotonic, sleep
+from typing import BinaryIO, TypeVar
+from urllib.parse import urljoin, urlsplit
+
+import requests
+
+from tracker.model import days
+from tracker.model.errors import BadFileError, FeedError, InputError
+from tracker.model.progress import Progress
+from tracker.model.version import VERSION
+
+USER_AGENT = f"mtg-tracker/{VERSION}"
+TIMEOUTS = (15, 120)  # Seconds to connect, and of silence.
+_PAUSES = (1, 4)  # Seconds before each further try.
+_LONGEST_WAIT = 120  # A host that asks for more is left until the next run.
+_MOST_REDIRECTS = 5
+_LATER = "The next run tries again."
+
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True)
+class HostRules:
+    """Seconds that a host wants between requests, and at least after it has answered 429."""
+
+    gap: float = 0
+    after_429: float = 10
+
+
+class _RetryError(FeedError):
+    """A failure that another try may not meet."""
+
+
+class _UnreachableError(_RetryError):
+    pass
+
+
+class _TooFastError(_RetryError):
+    def __init__(self, message: str, wait: float) -> None:
+        super().__init__(message)
+        self.wait = wait
+
+
+def check_mirror(mirror: str) -> str:
+    """The mirror's address without a trailing slash."""
+    try:
+        parts = urlsplit(mirror)
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid:
+        raise InputError(f"{mirror!r} is not a mirror. Give a URL such as http://127.0.0.1:8765.")
+    return mirror.rstrip("/")
+
+
+def _is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+class Http:
+    """Fetches for every feed during one run. All failures are ``FeedError``."""
+
+    def __init__(
+        self,
+        folder: Path,
+        rules: Mapping[str, HostRules],
+        mirror: str | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self._folder = folder
+        self._rules = rules
+        self._mirror = check_mirror(mirror) if mirror else None
+        self._progress = progress or Progress()
+        self._ready_at: dict[str, float] = {}
+        self._closed: dict[str, str] = {}
+        self._session = requests.Session()
+        self._session.headers.update({"User-Agent": USER_AGENT, "Accept": "*/*"})
+        # A proxy from the environment cannot reach this machine's loopback.
+        self._session.trust_env = not (self._mirror and _is_loopback(self._mirror))
+
+    def close(self) -> None:
+        """Close the connections."""
+        self._session.close()
+
+    def fetch(self, url: str, parse: Callable[[bytes], _Result]) -> _Result:
+        """Read a small reply. One that ``parse`` rejects may have been cut, so it is retried."""
+
+        def attempt() -> _Result:
+            body = io.BytesIO()
+            with self._request("GET", url) as response:
+                _copy(response, body, lambda _: None)
+            try:
+                return parse(body.getvalue())
+            except (BadFileError, ValueError) as error:
+                raise _RetryError(f"{url} did not give what was expected: {error}") from None
+
+        return self._retrying(url, attempt)
+
+    def size(self, url: str) -> int | None:
+        """The length of a file, if the host tells it at the first asking."""
+        try:
+            with self._request("HEAD", url, {"Accept-Encoding": "identity"}) as response:
+                return _length(response)
+        except _TooFastError as error:
+            self._back_off(url, error)
+        except FeedError:
+            pass
+        return None
+
+    def download(self, url: str, *, size: int | None = None, sha256: str | None = None) -> Path:
+        """Stream a file to disk, where it appears only if it has the given size and digest."""
+        name = urlsplit(url).path.rpartition("/")[2]
+        self._folder.mkdir(parents=True, exist_ok=True)
+        path = self._folder / hashlib.sha256(url.encode()).hexdigest()[:16]
+        draft = path.with_suffix(".tmp")
+
+        def attempt() -> Path:
+            with (
+                self._request("GET", url, {"Accept-Encoding": "identity"}) as response,
+                self._progress.transfer(name, _length(response) or size) as advance,
+                draft.open("wb") as file,
+            ):
+                digest = _copy(response, file, advance)
+                received = file.tell()
+            # A reply that had its declared length came whole, and would come the same again.
+            failure = _RetryError if _length(response) is None else FeedError
+            if size is not None and received != size:
+                raise failure(f"{name} has {received:,} bytes where {size:,} were announced")
+            if sha256 is not None and digest != sha256:
+                raise failure(f"{name} does not match its published SHA-256 digest")
+            return draft.replace(path)
+
+        return self._retrying(url, attempt)
+
+    def _retrying(self, url: str, attempt: Callable[[], _Result]) -> _Result:
+        host = urlsplit(url).netloc
+        pauses = list(_PAUSES)
+        throttled = False
+        while True:
+            try:
+                return attempt()
+            except _TooFastError as error:
+                if throttled:
+                    self._closed[host] = str(error)
+                else:
+                    self._back_off(url, error)
+                throttled = True
+            except _RetryError as error:
+                if pauses:
+                    sleep(pauses.pop(0))
+                elif isinstance(error, _UnreachableError):
+                    self._closed[host] = str(error)
+                else:
+                    raise FeedError(f"{error}. {_LATER}") from None
+            except FeedError as error:
+                raise FeedError(f"{error}. {_LATER}") from None
+
+    def _back_off(self, url: str, error: _TooFastError) -> None:
+        host = urlsplit(url).netloc
+        wait = max(error.wait, self._rules.get(host, HostRules()).after_429)
+        if wait > _LONGEST_WAIT:
+            self._closed[host] = f"{error}, and wants a pause of {wait / 60:.0f} minutes"
+        else:
+            self._progress.say(f"{error}; waiting {wait:.0f} seconds.")
+            self._ready_at[host] = monotonic() + wait
+
+    def _route(self, url: str) -> str:
+        if self._mirror is None or url.startswith(self._mirror + "/"):
+            return url
+        parts = urlsplit(url)
+        return f"{self._mirror}/{parts.netloc}{parts.path}{'?' * bool(parts.query)}{parts.query}"
+
+    @contextmanager
+    def _request(
+        self, method: str, url: str, headers: Mapping[str, str] | None = None
+    ) -> Iterator[requests.Response]:
+        host = urlsplit(url).netloc
+        if host in self._closed:
+            raise FeedError(self._closed[host])
+        if (wait := self._ready_at.get(host, 0) - monotonic()) > 0:
+            sleep(wait)
+        try:
+            with self._follow(method, url, headers) as response:
+                _check_status(response, url)
+                yield response
+        except requests.exceptions.ChunkedEncodingError:
+            raise _RetryError(f"the download of {url} broke off") from None
+        except (requests.ConnectionError, requests.Timeout) as error:
+            raise _UnreachableError(self._unreachable(host, error)) from None
+        except requests.RequestException as error:
+            raise _RetryError(f"the request for {url} failed ({type(error).__name__})") from None
+        finally:
+            self._ready_at[host] = monotonic() + self._rules.get(host, HostRules()).gap
+
+    def _follow(
+        self, method: str, url: str, headers: Mapping[str, str] | None
+    ) -> requests.Response:
+        # By hand, so that a redirect goes to the mirror like any other link.
+        target = url
+        for _ in range(_MOST_REDIRECTS + 1):
+            target = self._route(target)
+            response = self._session.request(
+                method,
+                target,
+                headers=headers,
+                timeout=TIMEOUTS,
+                stream=True,
+                allow_redirects=False,
+            )
+            if not response.is_redirect:
+                return response
+            response.close()
+            target = urljoin(target, response.headers["Location"])
+        raise FeedError(f"{url} redirects without end")
+
+    def _unreachable(self, host: str, error: Exception) -> str:
+        where = f"the mirror {self._mirror}" if self._mirror else host
+        if isinstance(error, requests.exceptions.SSLError):
+            return f"no secure connection to {where}. Check this machine's clock and any proxy"
+        if "timed out" in str(error):
+            return f"{where} stopped answering. Check the network connection"
+        return f"could not reach {where}. Check the network connection"
+
+
+def _length(response: requests.Response) -> int | None:
+    length = response.headers.get("Content-Length", "")
+    return int(length) if length.isdecimal() else None
+
+
+def _check_status(response: requests.Response, url: str) -> None:
+    status = response.status_code
+    if status == 429:
+        message = f"{urlsplit(url).netloc} says there were too many requests (HTTP 429)"
+        raise _TooFastError(message, _retry_after(response.headers.get("Retry-After", "")))
+    if status != 200:
+        failure = _RetryError if status >= 500 or status == 408 else FeedError
+        raise failure(f"{url} answered HTTP {status}")
+
+
+def _retry_after(header: str) -> float:
+    if header.strip().isdecimal():
+        return float(header)
+    try:
+        return (parsedate_to_datetime(header) - days.now()).total_seconds()
+    except (TypeError, ValueError):
+        return 0
+
+
+def _copy(response: requests.Response, file: BinaryIO, advance: Callable[[int], None]) -> str:
+    digest = hashlib.sha256()
+    for block in response.iter_content(1 << 18):
+        file.write(block)
+        digest.update(block)
+        advance(len(block))
+    return digest.hexdigest()

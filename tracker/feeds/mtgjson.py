@@ -1,0 +1,171 @@
+"""MTGJSON: the last 90 days of five markets, which fill the first run and any missed day."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+import msgspec
+import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
+
+from tracker.feeds import unpack
+from tracker.feeds.feed import Context, Delivery, Feed, Saved, Step, check_mostly_readable
+from tracker.feeds.http import Http
+from tracker.feeds.mtgjson_prices import Meta, PriceFile
+from tracker.model.days import days_ending
+from tracker.model.errors import BadFileError, FeedError, InputError
+from tracker.model.tables import UUID_PATTERN, make_table, to_frame
+
+BASE = "https://mtgjson.com/api/v5"
+WINDOW_DAYS = 91  # The day of the build and the 90 before it.
+_WINDOW, _TODAY = "AllPrices.json.xz", "AllPricesToday.json.xz"
+_ID_FILES = ("csv/cardIdentifiers.csv.gz", "csv/tokenIdentifiers.csv.gz")
+_USUAL_SIZES = {
+    _WINDOW: 47_000_000, _TODAY: 4_000_000, _ID_FILES[0]: 16_000_000, _ID_FILES[1]: 1_000_000,
+}  # fmt: skip
+# With this many uuids, a leading hex digit cannot be absent by chance.
+_ENOUGH_FOR_EVERY_DIGIT = 2000
+
+
+class _MetaFile(msgspec.Struct):
+    meta: Meta
+
+
+def plan(http: Http, context: Context) -> list[Step]:
+    """Nothing, the day's file, or the whole window: whichever covers the days the store lacks."""
+    build = http.fetch(f"{BASE}/Meta.json", msgspec.json.Decoder(_MetaFile).decode).meta
+    window = days_ending(build.date, WINDOW_DAYS)
+    delivered = _days(context, "delivered")
+    held = delivered & context.priced_days(window[0], window[-1])
+    missing = set(window) - held - _days(context, "holes")
+    if not missing:
+        return []
+    name = _TODAY if missing == {build.date} else _WINDOW
+    digest = _digest(http, name)
+    # Meta.json can run ahead of the files, and a file can lack days: neither is worth a repeat.
+    if digest == context.memory.get(name) and not missing & delivered:
+        return []
+    digests = {name: digest}
+    for id_file in _ID_FILES:
+        digest = _digest(http, id_file)
+        if digest != context.memory.get(id_file) or not context.tables.has("mtgjson_ids"):
+            digests[id_file] = digest
+    size = sum(
+        (None if context.memory else http.size(f"{BASE}/{file}")) or _USUAL_SIZES[file]
+        for file in digests
+    )
+    return [Step(name, partial(_collect, http, context, build, name, digests), size)]
+
+
+def _days(context: Context, key: str) -> set[date]:
+    return set(map(date.fromisoformat, context.memory.get(key, ())))
+
+
+def _digest(http: Http, name: str) -> str:
+    def parse(body: bytes) -> str:
+        if match := re.match(rb"\s*([0-9a-fA-F]{64})\b", body):
+            return match[1].decode().lower()
+        raise BadFileError("it is not a SHA-256 digest")
+
+    return http.fetch(f"{BASE}/{name}.sha256", parse)
+
+
+def _collect(
+    http: Http, context: Context, build: Meta, name: str, digests: dict[str, str]
+) -> Delivery:
+    paths = {file: http.download(f"{BASE}/{file}", sha256=sha) for file, sha in digests.items()}
+    delivery = Delivery(memory=dict(digests), simulated=build.simulated)
+    id_tables = []
+    for file in (file for file in _ID_FILES if file in paths):
+        try:
+            id_tables.append(_read_ids(paths[file]))
+        except BadFileError as error:
+            raise FeedError(f"{file} was not stored: {error}. The next run tries again.") from None
+    if id_tables:
+        delivery.tables["mtgjson_ids"] = pd.concat(id_tables).drop_duplicates("uuid")
+
+    def observations() -> Iterator[pd.DataFrame]:
+        file = PriceFile(paths[name], _known_ids(context), delivery)
+        yield from file
+        _remember_days(file, name == _WINDOW, context, delivery)
+
+    delivery.observations = observations()
+    return delivery
+
+
+def _remember_days(file: PriceFile, is_window: bool, context: Context, delivery: Delivery) -> None:
+    if file.uuids >= _ENOUGH_FOR_EVERY_DIGIT and len(file.leading_digits) < 16:
+        delivery.notes.append("This build lacks part of the catalog; the next one will fill it in.")
+        return
+    build_day = file.meta.date if file.meta else max(file.days)
+    window = set(days_ending(build_day, WINDOW_DAYS))
+    stored = delivery.stored_days
+    delivered, holes = _days(context, "delivered") | stored, _days(context, "holes") | file.days
+    if is_window and len(file.days) == 1:
+        delivery.notes.append("This build's history holds one day; the next one is asked again.")
+    elif is_window:
+        holes |= window
+    for key, days in ("delivered", delivered), ("holes", holes - stored):
+        delivery.memory[key] = sorted(day.isoformat() for day in days if day >= min(window))
+
+
+def _read_ids(path: Path) -> pd.DataFrame:
+    names = {"uuid": "uuid", "scryfallId": "scryfall_id", "mcmId": "cardmarket_id"}
+    options = csv.ConvertOptions(
+        column_types=dict.fromkeys(names, pa.string()),
+        include_columns=list(names),
+        include_missing_columns=True,
+    )
+    try:
+        table = csv.read_csv(pa.BufferReader(unpack.whole(path)), convert_options=options)
+    except pa.ArrowInvalid as error:
+        raise BadFileError(f"it is not an identifier table ({error})") from None
+    rows = to_frame(table).rename(columns=names)
+    usable = rows["uuid"].str.fullmatch(UUID_PATTERN) & rows["scryfall_id"].str.fullmatch(
+        UUID_PATTERN
+    )
+    if len(rows):  # A set of cards need not have tokens.
+        check_mostly_readable(int(usable.sum()), 0, "uuids with a Scryfall id")
+    product = rows["cardmarket_id"].where(rows["cardmarket_id"].str.fullmatch(r"\d{1,15}"))
+    rows = rows.assign(cardmarket_id=product.astype("Int64"))[usable]
+    return make_table("mtgjson_ids", rows.drop_duplicates("uuid"))
+
+
+def _known_ids(context: Context) -> pd.DataFrame:
+    ids = context.tables.read("mtgjson_ids")
+    if ids.empty:
+        raise InputError(
+            "MTGJSON's prices are keyed by its own uuids, and the store has none. "
+            "Give cardIdentifiers.csv and tokenIdentifiers.csv as well."
+        )
+    scryfall = context.tables.read("printings", ["scryfall_id", "cardmarket_id"])
+    ids = ids.merge(scryfall, how="left", on="scryfall_id", suffixes=("", "_scryfall"))
+    # MTGJSON matches Cardmarket's products itself. An id missing on either side is no difference.
+    same = (ids["cardmarket_id"] == ids["cardmarket_id_scryfall"]).fillna(True).astype(bool)
+    return ids[["uuid", "scryfall_id"]].assign(same_product=same)
+
+
+def read(saved: Saved, context: Context) -> Iterator[Step]:
+    """Saved identifier tables, then saved price files."""
+
+    def read_file(path: Path) -> Delivery:
+        if not is_json(path):
+            return Delivery({"mtgjson_ids": _read_ids(path)})
+        delivery = Delivery()
+        delivery.observations = PriceFile(path, _known_ids(context), delivery)
+        return delivery
+
+    def is_json(path: Path) -> bool:
+        try:
+            return unpack.head(path).lstrip().startswith(b"{")
+        except BadFileError:
+            return True  # Its own step reports it.
+
+    for path in sorted(saved.paths, key=is_json):
+        yield Step(str(path), partial(read_file, path))
+
+
+FEED = Feed("mtgjson", plan, read)

@@ -1,0 +1,188 @@
+"""MTGJSON's price files, over a gigabyte on one line, as a stream of observations.
+
+The text is cut into pieces at uuids. Only the outline of a piece becomes Python objects: its
+series stay bytes, which are joined and parsed in one go by Arrow's CSV reader.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import date
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
+
+from tracker.feeds import unpack
+from tracker.feeds.feed import Delivery, check_mostly_readable
+from tracker.model.days import FIRST_DAY, day_number, numbered_day
+from tracker.model.errors import BadFileError
+from tracker.model.money import TIX
+from tracker.model.observations import make_observations, to_cents
+from tracker.model.tables import UUID_PATTERN
+from tracker.model.words import MARKETS
+
+_PROVIDERS = {
+    ("paper", "tcgplayer"), ("paper", "cardmarket"), ("paper", "cardkingdom"),
+    ("paper", "manapool"), ("mtgo", "cardhoarder"),
+}  # fmt: skip
+_UUID_KEY = re.compile(f'"{UUID_PATTERN}"\\s*:'.encode())
+_LONGEST_ENTRY = 1 << 20  # A real one is under 50 kB.
+_TO_LINES = bytes.maketrans(b",}", b"\n\n")
+_POINTS = {"day": pa.date32(), "amount": pa.float64()}
+
+
+class Meta(msgspec.Struct):
+    """The build that a file belongs to."""
+
+    date: date
+    simulated: bool = False
+
+
+class _Provider(msgspec.Struct, gc=False):
+    currency: str | None = None
+    retail: dict[str, msgspec.Raw] | None = None
+    buylist: dict[str, msgspec.Raw] | None = None
+
+
+class _Document(msgspec.Struct):
+    data: dict[str, msgspec.Raw]
+    meta: Meta | None = None
+
+
+_parse_entry = msgspec.json.Decoder(dict[str, dict[str, _Provider]]).decode
+_parse_series = msgspec.json.Decoder(dict[date, float | None]).decode
+
+
+class PriceFile:
+    """One pass over ``AllPrices`` or ``AllPricesToday``; its facts are known once that ends."""
+
+    def __init__(self, path: Path, ids: pd.DataFrame, delivery: Delivery) -> None:
+        """``ids`` gives each uuid's ``scryfall_id``, and whether it is the ``same_product``."""
+        self.meta: Meta | None = None
+        self.days: set[date] = set()
+        self.uuids = 0
+        self.leading_digits: set[str] = set()
+        self._path = path
+        self._ids = ids.set_index(pd.Index(ids["uuid"], dtype=object))
+        self._delivery = delivery
+
+    def __iter__(self) -> Iterator[pd.DataFrame]:
+        for piece in self._pieces():
+            try:
+                document = msgspec.json.decode(piece, type=_Document)
+            except ValueError as error:
+                raise BadFileError(f"it is not a whole MTGJSON price file ({error})") from None
+            self.meta = document.meta or self.meta
+            self._delivery.simulated |= bool(self.meta and self.meta.simulated)
+            series, texts = self._outline(document.data)
+            if texts:
+                yield self._observations(series, texts)
+        check_mostly_readable(self.uuids if self.days else 0, self._delivery.unreadable, "prices")
+
+    def _pieces(self) -> Iterator[bytes]:
+        """Whole JSON documents that together hold the file's entries."""
+        rest = b""
+        with closing(unpack.blocks(self._path, 2 * unpack.BLOCK)) as blocks:
+            for block in blocks:
+                text = rest + block
+                keys = list(_UUID_KEY.finditer(text, max(0, len(text) - _LONGEST_ENTRY)))
+                if not keys and len(text) > _LONGEST_ENTRY:
+                    raise BadFileError("it is not an MTGJSON price file")
+                if len(keys) < 2:
+                    rest = text
+                    continue
+                cut = keys[-1].start()
+                end = text.rfind(b",", 0, cut)
+                yield b"".join([memoryview(text)[:end], b"}}"])
+                rest = b'{"data":{' + text[cut:]
+        yield rest
+
+    def _outline(self, entries: dict[str, msgspec.Raw]) -> tuple[pd.DataFrame, list[bytes]]:
+        series, texts = [], []
+        for uuid, entry in entries.items():
+            try:
+                games = _parse_entry(entry)
+            except ValueError:
+                self._delivery.unreadable += 1
+                continue
+            self.uuids += 1
+            self.leading_digits.add(uuid[:1])
+            for game, providers in games.items():
+                for name, provider in providers.items():
+                    known = (game, name) in _PROVIDERS
+                    for measure, finishes in ("price", provider.retail), ("buy", provider.buylist):
+                        for finish, points in (finishes or {}).items():
+                            series.append((uuid, name, known, provider.currency, measure, finish))
+                            texts.append(bytes(points))
+        columns = ["uuid", "market", "known", "currency", "measure", "finish"]
+        return pd.DataFrame(series, columns=columns), texts
+
+    def _observations(self, series: pd.DataFrame, texts: list[bytes]) -> pd.DataFrame:
+        series["points"] = [text.count(b":") for text in texts]
+        ids = self._ids.reindex(pd.Index(series["uuid"], dtype=object)).set_axis(series.index)
+        currency = series["market"].map({name: at.currency for name, at in MARKETS.items()})
+        objections = {
+            "from a provider that tracker does not know": ~series["known"],
+            # Cardhoarder's tickets are labelled as dollars.
+            "in an unexpected currency": (series["currency"].fillna(currency) != currency)
+            & (currency != TIX),
+            "for a uuid without a Scryfall id": ids["scryfall_id"].isna(),
+            "for another Cardmarket product than Scryfall's": (series["market"] == "cardmarket")
+            & ids["same_product"].eq(False),
+        }
+        keep = pd.Series(True, series.index)
+        for reason, objection in objections.items():
+            self._delivery.skipped[reason] += int(series.loc[keep & objection, "points"].sum())
+            keep &= ~objection
+        points, sizes = self._points(texts, series["points"].tolist())
+        days = np.asarray(points["day"].cast(pa.int32()))
+        last_day = day_number(self.meta.date if self.meta else date.max)
+        in_time = (days >= day_number(FIRST_DAY)) & (days <= last_day)
+        self._delivery.skipped["dated after their build"] += int((~in_time).sum())
+        self.days.update(map(numbered_day, np.flatnonzero(np.bincount(days[in_time]))))
+        wanted = np.repeat(keep.to_numpy(), sizes) & in_time
+        row = np.repeat(np.cumsum(keep.to_numpy()) - 1, sizes)[wanted]
+        series = series[keep]
+        return make_observations(
+            scryfall_id=pd.Categorical(ids.loc[keep, "scryfall_id"]).take(row),
+            finish=pd.Categorical(series["finish"].replace("normal", "nonfoil")).take(row),
+            market=pd.Categorical(series["market"]).take(row),
+            measure=pd.Categorical(series["measure"]).take(row),
+            day=days[wanted],
+            cents=to_cents(points["amount"].to_numpy()[wanted]),
+            feed="mtgjson",
+        )
+
+    def _points(self, texts: list[bytes], sizes: list[int]) -> tuple[pa.Table, list[int]]:
+        """Every series' days and amounts in a row, and how many each series has."""
+        points = _read_points(texts)
+        if points is None or points.num_rows != sum(sizes):
+            texts = [self._cleaned(text) for text in texts]
+            sizes = [text.count(b":") for text in texts]
+            points = _read_points(texts)
+        return points, sizes
+
+    def _cleaned(self, text: bytes) -> bytes:
+        try:
+            return msgspec.json.encode(_parse_series(text))
+        except ValueError:
+            self._delivery.unreadable += 1
+            return b"{}"
+
+
+def _read_points(texts: list[bytes]) -> pa.Table | None:
+    lines = b"".join([b"day:amount,", *texts]).translate(_TO_LINES, b'{" \t\r\n')
+    try:
+        points = csv.read_csv(
+            pa.BufferReader(lines),
+            csv.ReadOptions(use_threads=False),
+            csv.ParseOptions(delimiter=":", quote_char=False),
+            csv.ConvertOptions(column_types=_POINTS, null_values=["null"]),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return None if points["day"].null_count else points

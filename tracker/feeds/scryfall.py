@@ -1,0 +1,240 @@
+"""Scryfall: the catalog with each day's six prices, and its sets, rulings and id migrations."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date, datetime
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+import pandas as pd
+
+from tracker.feeds import unpack
+from tracker.feeds.feed import Context, Delivery, Feed, Saved, Step, check_mostly_readable
+from tracker.feeds.http import HostRules, Http
+from tracker.feeds.scryfall_cards import Uuid, read_cards
+from tracker.model.days import utc_day
+from tracker.model.errors import BadFileError, FeedError, InputError
+from tracker.model.tables import TABLES, make_table
+
+API = "https://api.scryfall.com"
+_MOST_PAGES = 1000
+_STAMP_IN_NAME = re.compile(r"(?<!\d)(20\d{6})\d{6}(?!\d)")
+_KIND = re.compile(rb'"object"\s*:\s*"(card|set|ruling|migration)"')
+
+Objects = Iterable[bytes | msgspec.Raw]
+
+
+class _Object(msgspec.Struct, kw_only=True, gc=False):
+    simulated: bool = False
+
+
+class _Page(msgspec.Struct):
+    data: list[msgspec.Raw]
+    has_more: bool = False
+    next_page: str | None = None
+
+
+class _Build(_Object):
+    type: str
+    updated_at: Annotated[datetime, msgspec.Meta(tz=True)]
+    jsonl_download_uri: str
+    compressed_size: int | None = None
+
+
+class _Set(_Object):
+    set: str = msgspec.field(name="code")
+    name: str
+    set_type: str | None = None
+    parent_set: str | None = msgspec.field(default=None, name="parent_set_code")
+    mtgo_code: str | None = None
+    arena_code: str | None = None
+    released: date | None = msgspec.field(default=None, name="released_at")
+    card_count: int | None = None
+    printed_size: int | None = None
+    digital: bool = False
+
+
+class _Ruling(_Object):
+    oracle_id: Uuid
+    published: date = msgspec.field(name="published_at")
+    comment: str
+    source: str | None = None
+
+
+class _Migration(_Object):
+    old_id: Uuid = msgspec.field(name="old_scryfall_id")
+    strategy: str = msgspec.field(name="migration_strategy")
+    new_id: Uuid | None = msgspec.field(default=None, name="new_scryfall_id")
+    performed: date | None = msgspec.field(default=None, name="performed_at")
+    note: str | None = None
+
+
+_Row = TypeVar("_Row", bound=_Object)
+_ROWS: dict[str, type[_Object]] = {"sets": _Set, "rulings": _Ruling, "migrations": _Migration}
+_parse_page = msgspec.json.Decoder(_Page).decode
+
+
+def plan(http: Http, context: Context) -> list[Step]:
+    """The catalog first; then whatever else has a newer build than the store's."""
+    builds = http.fetch(f"{API}/bulk-data", _parse_builds)
+    cards, rulings = builds["default_cards"], builds.get("rulings")
+    steps = []
+
+    def add(name: str, build: _Build, run: Callable[[], Delivery], size: int | None = 0) -> None:
+        def run_and_remember() -> Delivery:
+            delivery = run()
+            delivery.memory[name] = build.updated_at.isoformat()
+            delivery.simulated |= build.simulated
+            return delivery
+
+        steps.append(Step(name, run_and_remember, size or 0))
+
+    def is_new(name: str, build: _Build, *tables: str) -> bool:
+        stamp = context.memory.get(name)
+        stored = stamp and all(map(context.tables.has, tables))
+        return not stored or build.updated_at > datetime.fromisoformat(str(stamp))
+
+    day = utc_day(cards.updated_at)
+    lost = context.memory.get("priced") == day.isoformat() and not context.priced_days(day, day)
+    if lost or is_new("cards", cards, "cards", "printings", "names"):
+        add("cards", cards, partial(_collect_cards, http, cards), cards.compressed_size)
+    if is_new("sets", cards, "sets"):
+        add("sets", cards, lambda: _read_rows("sets", _all_pages(http, f"{API}/sets")))
+    add("migrations", cards, partial(_collect_migrations, http, context))
+    if rulings and is_new("rulings", rulings, "rulings"):
+        add("rulings", rulings, partial(_collect_rulings, http, rulings), rulings.compressed_size)
+    return steps
+
+
+def _parse_builds(body: bytes) -> dict[str, _Build]:
+    builds = {build.type: build for build in _decode(_Build, _parse_page(body).data, Delivery())}
+    if "default_cards" not in builds:
+        raise BadFileError("the listing has no `jsonl_download_uri` for `default_cards`")
+    return builds
+
+
+def _download_lines(http: Http, build: _Build) -> Iterator[bytes]:
+    return unpack.lines(http.download(build.jsonl_download_uri, size=build.compressed_size))
+
+
+def _collect_cards(http: Http, build: _Build) -> Delivery:
+    day = utc_day(build.updated_at)
+    delivery = read_cards(_download_lines(http, build), day)
+
+    def observations(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+        yield from frames
+        delivery.memory["priced"] = day.isoformat() if delivery.stored_days else None
+
+    delivery.observations = observations(delivery.observations)
+    return delivery
+
+
+def _collect_rulings(http: Http, build: _Build) -> Delivery:
+    return _read_rows("rulings", _download_lines(http, build))
+
+
+def _pages(http: Http, url: str) -> Iterator[list[msgspec.Raw]]:
+    for _ in range(_MOST_PAGES):
+        page = http.fetch(url, _parse_page)
+        yield page.data
+        if not page.has_more:
+            return
+        if page.next_page in (None, url):
+            break
+        url = str(page.next_page)
+    raise FeedError(f"the list at {url} never ends. The next run tries again.")
+
+
+def _all_pages(http: Http, url: str) -> list[msgspec.Raw]:
+    return [item for page in _pages(http, url) for item in page]
+
+
+def _collect_migrations(http: Http, context: Context) -> Delivery:
+    known = context.tables.read("migrations")
+    caught_up = "migrations" in context.memory and len(known) > 0
+    items: list[msgspec.Raw] = []
+    for page in _pages(http, f"{API}/migrations"):  # Newest first.
+        items += page
+        ids = [migration.old_id for migration in _decode(_Migration, page, Delivery())]
+        if caught_up and known["old_id"].isin(ids[-1:]).any():
+            break
+    delivery = _read_rows("migrations", items)
+    rows = delivery.tables.get("migrations", known)
+    is_new = ~pd.concat([known, rows]).duplicated().to_numpy()[len(known) :]
+    delivery.tables = {"migrations": rows[is_new]} if is_new.any() else {}
+    return delivery
+
+
+def _decode(kind: type[_Row], objects: Objects, delivery: Delivery) -> list[_Row]:
+    decode = msgspec.json.Decoder(kind).decode
+    rows = []
+    for text in objects:
+        try:
+            rows.append(decode(text))
+        except ValueError:
+            delivery.unreadable += 1
+    return rows
+
+
+def _read_rows(name: str, objects: Objects) -> Delivery:
+    delivery = Delivery()
+    rows = _decode(_ROWS[name], objects, delivery)
+    if rows or delivery.unreadable:
+        check_mostly_readable(len(rows), delivery.unreadable, f"Scryfall {name}")
+    columns: dict[str, Any] = {
+        column: [getattr(row, column) for row in rows] for column in TABLES[name].schema.names
+    }
+    unique_by = None if name == "rulings" else list(TABLES[name].key)
+    delivery.tables[name] = make_table(name, columns).drop_duplicates(unique_by)
+    delivery.simulated = any(row.simulated for row in rows)
+    return delivery
+
+
+def read(saved: Saved, context: Context) -> Iterator[Step]:
+    """Saved bulk files and API replies: cards, sets, rulings or migrations."""
+    for path in saved.paths:
+        yield Step(str(path), partial(_read_saved, path, saved.day))
+
+
+def _read_saved(path: Path, day: date | None) -> Delivery:
+    start = unpack.head(path).lstrip()
+    kind = _KIND.search(start)
+    if not kind:
+        raise BadFileError("it holds no Scryfall cards, sets, rulings or migrations")
+    if kind[1] == b"card":
+        return read_cards(_saved_objects(path, start), day or _day_in_name(path))
+    return _read_rows(f"{kind[1].decode()}s", _saved_objects(path, start))
+
+
+def _saved_objects(path: Path, start: bytes) -> Objects:
+    try:
+        if start.startswith(b"["):  # Bulk files were one array until July 2026.
+            return msgspec.json.decode(unpack.whole(path), type=list[msgspec.Raw])
+        if re.match(rb'\{\s*"object"\s*:\s*"list"', start):
+            return _parse_page(unpack.whole(path)).data
+    except ValueError as error:
+        raise BadFileError(f"it is not whole JSON ({error})") from None
+    one_object_over_many_lines = re.match(rb"\{\s*\n", start)
+    return [unpack.whole(path)] if one_object_over_many_lines else unpack.lines(path)
+
+
+def _day_in_name(path: Path) -> date:
+    stamp = _STAMP_IN_NAME.search(path.name)
+    try:
+        return date.fromisoformat(stamp[1] if stamp else "")
+    except ValueError:
+        raise InputError(
+            "Scryfall's cards carry no date, and the file's name no longer has the time stamp of "
+            "its build. Give the day of its prices with --date YYYY-MM-DD."
+        ) from None
+
+
+FEED = Feed(
+    "scryfall",
+    plan,
+    read,
+    needs_catalog=False,
+    hosts={"api.scryfall.com": HostRules(gap=0.1, after_429=60)},
+)

@@ -1,0 +1,1 @@
+"""From a name, number or id to a printing or variant, given the catalog's tables."""

@@ -1,0 +1,145 @@
+"""From the CARD that a user types to printings in the catalog."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from urllib.parse import unquote, urlsplit
+
+import pandas as pd
+
+from tracker.matching.names import name_key
+from tracker.matching.treatments import ordinary_printing
+from tracker.matching.variants import survivors
+from tracker.model.errors import InputError
+from tracker.model.phrases import listed, unknown
+from tracker.model.tables import UUID_PATTERN, Tables
+
+_SET_AND_NUMBER = re.compile(r"([a-z0-9]{2,6})\s*/\s*([^/\s]+)")
+_SCRYFALL_URL = re.compile(r"(https?://)?([\w-]+\.)*scryfall\.(com|io)/")
+_FORMS = "Give a name, a set and number such as mkm/127, a Scryfall id or a Scryfall link."
+_MOST_CHOICES = 8
+
+
+@dataclass(frozen=True)
+class Found:
+    """What a CARD names. ``lineage`` has every printing of the card."""
+
+    text: str
+    lineage: pd.DataFrame
+    scryfall_id: str | None = None
+
+    @property
+    def printings(self) -> pd.DataFrame:
+        """All printings for a name; otherwise the one that was named."""
+        if self.scryfall_id is None:
+            return self.lineage
+        return self.lineage[self.lineage["scryfall_id"] == self.scryfall_id]
+
+    def one_printing(self, as_of: date) -> pd.Series:
+        """The printing that was named, or a name's ordinary one."""
+        cards = [ordinary_printing(rows, as_of) for _, rows in self.printings.groupby("oracle_id")]
+        if len(cards) > 1:
+            raise InputError(
+                f"{len(cards)} different cards are called {self.text!r}. "
+                f"Say which by set and number: {_choices(pd.DataFrame(cards))}."
+            )
+        return cards[0]
+
+
+def find_card(tables: Tables, text: str) -> Found:
+    """Resolve a name, ``set/number``, Scryfall id or Scryfall URL; never by a guess."""
+    text = text.strip()
+    lowered = text.lower()
+    is_link = _SCRYFALL_URL.match(lowered)
+    if match := (re.search if is_link else re.fullmatch)(UUID_PATTERN, lowered):
+        return _by_id(tables, text, match[0])
+    if is_link:
+        path = [
+            unquote(part) for part in urlsplit(f"//{lowered[is_link.end(3) :]}").path.split("/")
+        ]
+        if len(path) < 4 or path[1] not in ("card", "cards"):
+            raise InputError(f"{text} is not the link of one card on Scryfall. {_FORMS}")
+        return _by_number(tables, text, path[2], path[3])
+    if found := _by_name(tables, text):
+        return found
+    if match := _SET_AND_NUMBER.fullmatch(lowered):
+        return _by_number(tables, text, match[1], match[2])
+    raise InputError(_no_such_name(tables, text))
+
+
+def check_set(tables: Tables, code: str) -> str:
+    """A set code of the catalog, in lower case."""
+    sets = tables.read("printings", ["set", "set_name"]).drop_duplicates()
+    wanted = code.strip().lower()
+    if (sets["set"] == wanted).any():
+        return wanted
+    named = sets.loc[sets["set_name"].str.lower() == wanted, "set"]
+    if len(named) == 1:
+        return str(named.iloc[0])
+    raise InputError(
+        unknown("set code", code, sets["set"].unique()) + " If it is new, run `tracker update`."
+    )
+
+
+def _of_printing(tables: Tables, text: str, printing: pd.Series) -> Found:
+    lineage = tables.read("printings", where={"oracle_id": [printing["oracle_id"]]})
+    return Found(text, lineage, printing["scryfall_id"])
+
+
+def _by_id(tables: Tables, text: str, scryfall_id: str) -> Found:
+    wanted = survivors(tables).get(scryfall_id, scryfall_id)
+    rows = tables.read("printings", ["scryfall_id", "oracle_id"], {"scryfall_id": [wanted]})
+    if len(rows):
+        return _of_printing(tables, text, rows.iloc[0])
+    raise InputError(
+        f"The catalog has no printing with the id {scryfall_id}. "
+        "Try the card's name, or run `tracker update` if it is new."
+    )
+
+
+def _by_number(tables: Tables, text: str, code: str, number: str) -> Found:
+    columns = ["scryfall_id", "oracle_id", "set", "collector_number", "language", "last_listed"]
+    rows = tables.read("printings", columns, {"set": [code]})
+    if rows.empty:
+        rows = tables.read("printings", columns, {"set": [check_set(tables, code)]})
+    numbers = rows["collector_number"].str.lower()
+    number = number.removeprefix("#").replace("*", "★")
+    for spelling in (number, number.lstrip("0")):
+        hits = rows[numbers == spelling]
+        if len(hits):
+            hits = hits.assign(english=hits["language"] == "en")
+            return _of_printing(tables, text, hits.sort_values(["last_listed", "english"]).iloc[-1])
+    near = rows[numbers.str.replace(r"\D", "", regex=True) == re.sub(r"\D", "", number).lstrip("0")]
+    hint = f"Did you mean {_choices(near)}?" if len(near) else "Try the card's name."
+    raise InputError(f"The set {code} has no collector number {number}. {hint}")
+
+
+def _by_name(tables: Tables, text: str) -> Found | None:
+    names = tables.read("names", where={"key": [name_key(text)]})
+    names = names[names["rank"] == names["rank"].min()]
+    # Names that differ only in punctuation or accents ("Glimpse, the Unthinkable") are told apart.
+    exact = names[names["name"].str.casefold() == text.casefold()]
+    cards = (exact if len(exact) else names)["oracle_id"]
+    lineage = tables.read("printings", where={"oracle_id": set(cards)})
+    return Found(text, lineage) if len(lineage) else None
+
+
+def _no_such_name(tables: Tables, text: str) -> str:
+    from rapidfuzz import fuzz, process
+
+    names = tables.read("names").sort_values("rank", kind="stable").drop_duplicates("key")
+    key = name_key(text)
+    near = process.extract(key, names["key"].tolist(), scorer=fuzz.ratio, score_cutoff=80, limit=3)
+    suggestions = [names["name"].iloc[index] for _, _, index in near]
+    if len(key) >= 3:
+        suggestions += names.loc[names["key"].str.contains(key, regex=False), "name"].tolist()[:5]
+    if not suggestions:
+        return f"No card is called {text!r}. {_FORMS} If the card is new, run `tracker update`."
+    quoted = [f'"{name}"' for name in list(dict.fromkeys(suggestions))[:5]]
+    return f"No card is called {text!r}. Did you mean {listed(quoted, 'or')}?"
+
+
+def _choices(printings: pd.DataFrame) -> str:
+    addresses = sorted(printings["set"] + "/" + printings["collector_number"])
+    more = len(addresses) - _MOST_CHOICES
+    return listed(addresses[:_MOST_CHOICES] + ([f"{more} more"] if more > 0 else []), "or")

@@ -1,0 +1,57 @@
+"""Card names as people type them."""
+
+import re
+import unicodedata
+
+import pandas as pd
+
+from tracker.model.tables import make_table
+
+FACE_JOINT = " // "
+_NOT_PLAYED = ("token", "double_faced_token", "emblem", "art_series", "front_card")
+_LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o"})
+# Only Latin accents: the voicing marks of Japanese tell words apart.
+_SILENT = re.compile("[\u0300-\u036f'’‘`´ʼ.]")
+_BREAKS = re.compile("[^\\w\u3099\u309a]+")
+
+
+def name_key(name: str) -> str:
+    """A name without its case, accents and punctuation."""
+    text = unicodedata.normalize("NFKD", name.replace("´", "")).casefold().translate(_LIGATURES)
+    return _BREAKS.sub(" ", _SILENT.sub("", text)).strip() or text.strip()
+
+
+def index_names(printings: pd.DataFrame, type_lines: pd.DataFrame) -> pd.DataFrame:
+    """Every name that finds a card. Of several cards with one key, the lowest rank is meant.
+
+    A playable card comes before a token, and that before an art card; then a whole name before
+    one face's, and that before a name printed on some copies only; then a real card before a
+    joke or playtest card.
+    """
+    printings = printings.merge(type_lines, how="left", on="oracle_id")
+    extra = printings["layout"].isin(_NOT_PLAYED) | printings["set_type"].isin(
+        ["token", "memorabilia"]
+    )
+    extra |= printings["type_line"].str.match(r"(Token|Card)\b")
+    art = printings["layout"] == "art_series"
+    cards = printings[["oracle_id"]].assign(
+        rank=(extra * 6 + art * 6 + (printings["set_type"] == "funny"))
+    )
+    two_faced = printings["faces"].dropna().explode().dropna().struct.explode()
+    spellings = [
+        (0, printings["name"]),
+        (2, two_faced["name"]),
+        *(
+            (4, of[name])
+            for of in (printings, two_faced)
+            for name in ("flavor_name", "printed_name")
+        ),
+    ]
+    named = pd.concat(
+        names.dropna().to_frame("name").assign(step=step) for step, names in spellings
+    )
+    rows = named.astype({"name": "str"}).join(cards)
+    rows["rank"] += rows["step"]
+    rows = rows.sort_values("rank", kind="stable").drop_duplicates(["name", "oracle_id"])
+    rows["key"] = rows["name"].map(name_key).astype("str")
+    return make_table("names", rows.drop_duplicates(["key", "oracle_id"]))

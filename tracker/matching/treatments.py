@@ -1,0 +1,96 @@
+"""What collectors call a printing among its family, and which printing is the ordinary one."""
+
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
+
+import pandas as pd
+
+ORDINARY = "ordinary"
+COLUMNS = [
+    "promo", "promo_types", "frame_effects", "border_color", "frame", "full_art", "textless",
+    "oversized", "variation", "released", "finishes", "set_type", "language", "paper",
+]  # fmt: skip
+
+_FRAMES = {
+    "showcase": "showcase",
+    "extendedart": "extended art",
+    "shatteredglass": "shattered glass",
+}
+_TAGS = {
+    "serialized": "serialized", "prerelease": "prerelease", "promopack": "promo pack",
+    "buyabox": "buy-a-box", "bundle": "bundle", "boxtopper": "box topper", "fnm": "FNM",
+    "judgegift": "judge gift", "gameday": "game day", "storechampionship": "store championship",
+    "playerrewards": "player rewards", "arenaleague": "arena league", "release": "release",
+    "intropack": "intro pack", "openhouse": "open house", "draftweekend": "draft weekend",
+    "convention": "convention", "mediainsert": "media insert", "wizardsplaynetwork": "WPN",
+    "thick": "thick stock", "schinesealtart": "alternate art", "poster": "poster",
+    "concept": "concept", "scroll": "scroll", "textured": "textured", "gilded": "gilded",
+    "neonink": "neon ink", "oilslick": "oil slick", "doublerainbow": "double rainbow",
+    "stepandcompleat": "step-and-compleat", "invisibleink": "invisible ink",
+    "embossed": "embossed", "rebalanced": "rebalanced",
+}  # fmt: skip
+_MODERN_FRAME = date(2003, 7, 28)
+_MAIN_SETS = ("core", "expansion")
+_REPRINT_SETS = ("masters", "draft_innovation", "commander", "starter", "duel_deck", "eternal")
+
+
+def marks(printing: Mapping[Any, Any]) -> list[str]:
+    """The words that set one printing apart; none for an ordinary one."""
+    tags = list(printing["promo_types"])
+    found = [_FRAMES[effect] for effect in printing["frame_effects"] if effect in _FRAMES]
+    if printing["border_color"] == "borderless":
+        found.append("borderless")
+    elif printing["full_art"] and not found:
+        found.append("full art")
+    released = printing["released"]
+    if printing["frame"] in ("1993", "1997") and pd.notna(released) and released > _MODERN_FRAME:
+        found.append("retro frame")
+    found += [_TAGS[tag] for tag in tags if tag in _TAGS]
+    # New special foils arrive with most sets, and are all tagged alike.
+    found += [f"{tag.removesuffix('foil')} foil" for tag in tags if tag.endswith("foil")]
+    found += [flag for flag in ("textless", "oversized") if printing[flag]]
+    if found:
+        return found
+    fallbacks = {
+        "etched": list(printing["finishes"]) == ["etched"],
+        "promo": printing["promo"],
+        "alternate frame": "boosterfun" in tags,
+        "variation": printing["variation"],
+    }
+    return [word for word, applies in fallbacks.items() if applies][:1]
+
+
+def treatments(printings: pd.DataFrame) -> pd.Series:
+    """The treatment of each of a card's printings."""
+    names = [", ".join(marks(row)) or ORDINARY for row in printings[COLUMNS].to_dict("records")]
+    return pd.Series(names, printings.index, "str")
+
+
+def number_order(numbers: pd.Series) -> pd.Series:
+    """A key that sorts collector numbers as a binder does: 9, 10, 10a, 100."""
+    digits = numbers.str.replace(r"^\D*(\d{0,9}).*$", r"0\1", regex=True)
+    return digits.astype("int64")
+
+
+def ordinary_printing(printings: pd.DataFrame, as_of: date) -> pd.Series:
+    """The copy that a bare name means: the plain English paper one of the newest regular set."""
+    released = printings["released"].fillna(date.min)
+    order = pd.DataFrame(
+        {
+            "digital": ~printings["paper"],
+            "dropped": printings["last_listed"] < printings["last_listed"].max(),
+            "future": released > as_of,
+            "special": treatments(printings) != ORDINARY,
+            "foreign": printings["language"] != "en",
+            "side_set": ~printings["set_type"].isin(_MAIN_SETS + _REPRINT_SETS)
+            | (printings["set"] == "plst"),
+            "reprint_set": ~printings["set_type"].isin(_MAIN_SETS),
+            "age": released.rank(ascending=False),
+            "number": number_order(printings["collector_number"]),
+            "suffix": printings["collector_number"],
+        }
+    )
+    return printings.iloc[
+        int(order.reset_index(drop=True).sort_values(list(order.columns)).index[0])
+    ]

@@ -1,0 +1,1 @@
+"""The shared words, money, days, settings and errors. Imports nothing else of ours."""

@@ -1,0 +1,23 @@
+"""Currencies, and amounts as people read them."""
+
+TIX = "TIX"
+
+EUROPEAN = frozenset({
+    "BGN", "CHF", "CZK", "DKK", "EUR", "GBP", "HRK", "HUF", "ISK", "NOK", "PLN", "RON", "SEK",
+})  # fmt: skip
+# Those with ECB reference rates; BGN and HRK for the days before the euro replaced them.
+CURRENCIES = tuple(sorted(EUROPEAN | {
+    "AUD", "BRL", "CAD", "CNY", "HKD", "IDR", "ILS", "INR", "JPY", "KRW", "MXN", "MYR", "NZD",
+    "PHP", "SGD", "THB", "TRY", "USD", "ZAR",
+}))  # fmt: skip
+SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£"}
+
+# Above any asking price ever seen, and low enough that sums of cents stay exact.
+MAX_CENTS = 10**12
+
+
+def format_money(amount: float, currency: str) -> str:
+    """``$1,234.50``, ``12.00 CHF``."""
+    if currency in SYMBOLS:
+        return f"{SYMBOLS[currency]}{amount:,.2f}"
+    return f"{amount:,.2f} {currency}"

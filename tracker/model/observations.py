@@ -1,0 +1,91 @@
+"""The table of observations that feeds produce, the store keeps and reports read.
+
+Its text columns are categorical and ``day`` is an Arrow date, so that millions of rows are
+cheap to hold and their codes can be handed to NumPy without a copy.
+"""
+
+from datetime import date
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from tracker.model.days import day_number
+from tracker.model.money import MAX_CENTS
+from tracker.model.words import MARKETS
+
+Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+Words: TypeAlias = "str | pd.Series | pd.Categorical[Any]"
+
+VARIANT = ["scryfall_id", "finish"]
+SERIES = [*VARIANT, "market", "measure"]
+KEY = [*SERIES, "day"]
+COLUMNS = [*KEY, "cents", "currency", "stock", "feed"]
+
+
+def codes(column: pd.Series) -> Ints:
+    """The codes of a categorical column."""
+    return np.asarray(column.cat.codes)
+
+
+def day_numbers(column: pd.Series) -> Ints:
+    """A column of days, none of them missing, as numbers."""
+    return np.asarray(pa.array(column).cast(pa.int32()))
+
+
+def day_column(numbers: Ints) -> pd.arrays.ArrowExtensionArray:
+    """Day numbers as a column of days."""
+    return pd.arrays.ArrowExtensionArray(pa.array(numbers, pa.int32()).cast(pa.date32()))
+
+
+def to_cents(amounts: "pd.Series | NDArray[np.float64]") -> Ints:
+    """Amounts of money as cents, rounded half up; 0 stands for anything that is not a price."""
+    if isinstance(amounts, pd.Series):
+        amounts = pd.to_numeric(amounts, errors="coerce").to_numpy("float64", na_value=np.nan)
+    # The nudge lifts a half cent that binary floating point holds as 0.4999…
+    cents = np.floor(amounts * 100 + 0.500001)
+    return np.where((cents > 0) & (cents <= MAX_CENTS), cents, 0).astype(np.int64)
+
+
+def make_observations(
+    *,
+    scryfall_id: Words,
+    finish: Words,
+    market: Words,
+    measure: Words,
+    day: date | Ints,
+    cents: Ints,
+    feed: str,
+    stock: "pd.Series | None" = None,
+) -> pd.DataFrame:
+    """Observations in their markets' currencies. A row without a positive price is no row."""
+    size = len(cents)
+
+    def words(value: Words) -> "pd.Categorical[Any]":
+        if isinstance(value, str):
+            return pd.Categorical.from_codes(np.zeros(size, np.int8), pd.Index([value]))
+        return pd.Categorical(value)
+
+    markets = words(market)
+    currencies = pd.Categorical([MARKETS[name].currency for name in markets.categories])
+    frame = pd.DataFrame(
+        {
+            "scryfall_id": words(scryfall_id),
+            "finish": words(finish),
+            "market": markets,
+            "measure": words(measure),
+            "day": day_column(np.full(size, day_number(day)) if isinstance(day, date) else day),
+            "cents": cents,
+            "currency": currencies.take(markets.codes),
+            "stock": pd.arrays.IntegerArray(np.zeros(size, np.int32), np.ones(size, bool))
+            if stock is None
+            else stock.astype("Int32").array,
+            "feed": words(feed),
+        },
+        copy=False,
+    )
+    priced = cents > 0
+    return frame if priced.all() else frame[priced]

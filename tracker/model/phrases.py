@@ -1,0 +1,38 @@
+"""Small pieces of English that messages share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from tracker.model.errors import InputError
+
+
+def counted(number: int, noun: str) -> str:
+    """``1 printing``, ``1,200 printings``."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(words: Iterable[str], joint: str = "and") -> str:
+    """``a, b and c``."""
+    *first, last = list(words) or [""]
+    return f"{', '.join(first)} {joint} {last}" if first else last
+
+
+def unknown(what: str, value: str, known: Iterable[str]) -> str:
+    """Name a wrong word together with the nearest right one."""
+    choices = {choice.lower(): choice for choice in known}
+    nearest = get_close_matches(value.lower(), choices, n=1)
+    message = f"{value!r} is not a known {what}."
+    if nearest:
+        message += f" Did you mean {choices[nearest[0]]!r}?"
+    if len(choices) <= 12 or (not nearest and len(choices) <= 50):
+        message += f" Choose from: {', '.join(choices.values())}."
+    return message
+
+
+def choose(what: str, value: str, known: Iterable[str]) -> str:
+    """Return the known word that ``value`` spells, whatever its case."""
+    choices = {choice.lower(): choice for choice in known}
+    try:
+        return choices[value.strip().lower()]
+    except KeyError:
+        raise InputError(unknown(what, value, choices.values())) from None

@@ -1,0 +1,16 @@
+"""How long jobs tell their caller what they are doing."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+class Progress:
+    """Says nothing. The command line passes a subclass that does."""
+
+    def say(self, message: str) -> None:
+        """A line of news."""
+
+    @contextmanager
+    def transfer(self, label: str, size: int | None) -> Iterator[Callable[[int], None]]:
+        """A download; yields a function to call with the number of bytes that just arrived."""
+        yield lambda _: None

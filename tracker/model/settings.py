@@ -1,0 +1,143 @@
+"""The optional ``config.toml``: its keys, defaults and checks."""
+
+import re
+import tomllib
+from collections.abc import Callable, Sequence
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+
+from tracker.model.errors import InputError
+from tracker.model.phrases import choose, unknown
+from tracker.model.scope import Scope, check_currency, check_markets, check_window, make_scope
+from tracker.model.text import decode_text
+from tracker.model.words import FEEDS
+
+CHART_FORMATS = ("png", "svg", "pdf")
+
+_Section = TypeVar("_Section", bound=msgspec.Struct)
+
+
+class ReportSettings(msgspec.Struct, frozen=True):
+    """What the daily report holds."""
+
+    cards: tuple[str, ...] = ()
+    movers: Annotated[int, msgspec.Meta(ge=0, le=100)] = 6
+    min_price: Annotated[float, msgspec.Meta(ge=0)] = 1.0
+    chart_format: str = "png"
+
+
+class Settings(msgspec.Struct, frozen=True):
+    """Everything that ``config.toml`` can say."""
+
+    currency: str = "USD"
+    markets: tuple[str, ...] = ()
+    window: int = 90
+    feeds: tuple[str, ...] = FEEDS
+    report: ReportSettings = ReportSettings()
+
+    def scope(
+        self,
+        as_of: date | str | None = None,
+        days: int | None = None,
+        currency: str | None = None,
+        markets: Sequence[str] = (),
+    ) -> Scope:
+        """These settings, overridden by what one command or call asks for."""
+        return make_scope(
+            as_of,
+            self.window if days is None else days,
+            currency or self.currency,
+            markets or self.markets,
+        )
+
+
+def check_feeds(names: Sequence[str]) -> tuple[str, ...]:
+    """Feed names in their proper spelling."""
+    if not names:
+        raise InputError(f"No feed is named. Choose from: {', '.join(FEEDS)}.")
+    return tuple(dict.fromkeys(choose("feed", name, FEEDS) for name in names))
+
+
+_CHECKS: dict[str, Callable[[Any], Any]] = {
+    "currency": check_currency,
+    "markets": check_markets,
+    "window": check_window,
+    "feeds": check_feeds,
+    "report.chart_format": lambda value: choose("chart format", value, CHART_FORMATS),
+}
+_TYPE_WORDS = {
+    "`str`": "text in quotes",
+    "`int`": "a whole number",
+    "`float`": "a number",
+    "`bool`": "true or false",
+    "`array`": "a list",
+    "`object`": "a section",
+}
+
+
+def load_settings(path: Path) -> Settings:
+    """Read the settings; a file that is not there means the defaults."""
+    if not path.is_file():
+        return Settings()
+    text = re.sub(r"\r\n?", "\n", decode_text(path.read_bytes(), str(path)))
+    try:
+        return _section(Settings, tomllib.loads(text), "")
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            f"{path} is not valid TOML: {error}. "
+            'Write each setting as key = value, with text in straight quotes: currency = "EUR".'
+        ) from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _keys(kind: type[msgspec.Struct], prefix: str = "") -> list[str]:
+    keys = []
+    for field in msgspec.structs.fields(kind):
+        keys.append(prefix + field.name)
+        if isinstance(field.default, msgspec.Struct):
+            keys += _keys(type(field.default), f"{prefix}{field.name}.")
+    return keys
+
+
+def _section(kind: type[_Section], table: dict[str, Any], prefix: str) -> _Section:
+    fields = {field.name: field for field in msgspec.structs.fields(kind)}
+    values: dict[str, Any] = {}
+    for written, value in table.items():
+        name = written.lower().replace("-", "_")
+        if name not in fields:
+            raise InputError(_wrong_key(name, prefix, list(fields)))
+        if name in values:
+            raise InputError(f"{prefix}{name} is set twice. Keep one.")
+        default = fields[name].default
+        if isinstance(default, msgspec.Struct) and isinstance(value, dict):
+            values[name] = _section(type(default), value, f"{prefix}{name}.")
+        else:
+            one_for_many = isinstance(default, tuple) and isinstance(value, str)
+            values[name] = _value(prefix + name, [value] if one_for_many else value, fields[name])
+    return kind(**values)
+
+
+def _wrong_key(name: str, prefix: str, known: list[str]) -> str:
+    for key in _keys(Settings):
+        section, _, last = key.rpartition(".")
+        if last == name:
+            place = f"under [{section}]" if section else "above the first [section]"
+            return f"{prefix}{name} is in the wrong place. Put {name} {place}."
+    return unknown("setting", prefix + name, [prefix + key for key in known])
+
+
+def _value(key: str, value: Any, field: msgspec.structs.FieldInfo) -> Any:
+    try:
+        converted = msgspec.convert(value, field.type, strict=False)
+        return _CHECKS[key](converted) if key in _CHECKS else converted
+    except msgspec.ValidationError as error:
+        expected = str(error).split(" - at ")[0].split(", got ")[0].removeprefix("Expected ")
+        for term, words in _TYPE_WORDS.items():
+            expected = expected.replace(term, words)
+        raise InputError(f"{key} has a value that does not fit. Give {expected}.") from None
+    except InputError as error:
+        raise InputError(f"in {key}, {error}") from None

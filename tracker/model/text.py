@@ -1,0 +1,22 @@
+"""Bytes that a person saved, as text."""
+
+import codecs
+
+from charset_normalizer import from_bytes
+
+from tracker.model.errors import InputError
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """Decode a file saved by an editor or a spreadsheet; ``name`` is for the message."""
+    if b"\0" not in data:
+        try:
+            return codecs.decode(data, "utf-8-sig")
+        except UnicodeDecodeError:
+            pass
+    match = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    if match is None:
+        raise InputError(f"{name} is not a text file. Save it as UTF-8 text and try again.")
+    return str(match).removeprefix("\ufeff")

@@ -1,0 +1,58 @@
+"""Markets, finishes, measures and feeds, and which feed wins when two give the same key."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+
+class Market(NamedTuple):
+    """A place where money changes hands."""
+
+    title: str
+    currency: str
+    kind: Literal["sales", "shop", "online"]
+    own_feed: str | None
+
+
+MARKETS = {
+    "tcgplayer": Market("TCGplayer", "USD", "sales", "tcgcsv"),
+    "cardmarket": Market("Cardmarket", "EUR", "sales", "cardmarket"),
+    "ebay": Market("eBay sold", "USD", "sales", "ebay"),
+    "starcity": Market("Star City Games", "USD", "shop", "starcity"),
+    "cardkingdom": Market("Card Kingdom", "USD", "shop", "cardkingdom"),
+    "manapool": Market("Mana Pool", "USD", "shop", "manapool"),
+    "cardhoarder": Market("Cardhoarder", "TIX", "online", None),
+}
+SALES_MARKETS = tuple(name for name, market in MARKETS.items() if market.kind == "sales")
+SHOPS = tuple(name for name, market in MARKETS.items() if market.kind == "shop")
+PAPER_MARKETS = SALES_MARKETS + SHOPS
+
+FINISHES = ("nonfoil", "foil", "etched")
+MEASURES = ("price", "low", "buy")
+
+FEEDS = ("scryfall", "mtgjson", "ecb")
+USER_FEED = "user"
+_RELAY_TITLES = {"scryfall": "Scryfall", "mtgjson": "MTGJSON", USER_FEED: "your own records"}
+
+SIMULATED_LABEL = "Simulated prices: made up for the demo, not market data."
+
+
+def precedence(feed: str, market: str) -> int:
+    """Rank a feed for one market; of two observations with one key, the higher rank is kept."""
+    if market in MARKETS and MARKETS[market].own_feed == feed:
+        return 3
+    return {"scryfall": 2, "mtgjson": 1}.get(feed, 0)
+
+
+def market_title(market: str) -> str:
+    """A market's name as people write it."""
+    return MARKETS[market].title if market in MARKETS else market
+
+
+def feed_title(feed: str) -> str:
+    """How a price reached us, as it reads after "via"."""
+    return "its own feed" if feed in MARKETS else _RELAY_TITLES.get(feed, feed)
+
+
+def market_titles(markets: Iterable[str]) -> list[str]:
+    """Several markets' names as people write them."""
+    return [market_title(market) for market in markets]

@@ -1,0 +1,1 @@
+"""Tables, CSV, JSON and charts. Calculates nothing."""

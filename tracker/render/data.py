@@ -1,0 +1,51 @@
+"""Rows for programs and spreadsheets: CSV and JSON."""
+
+from typing import BinaryIO
+
+import msgspec
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tracker.model.tables import records
+
+_BATCH_ROWS = 65_536
+_TEXT = pa.large_string()
+
+
+def write_json(rows: pd.DataFrame, file: BinaryIO) -> None:
+    """A list of objects, one a line."""
+    file.write(b"[")
+    for start in range(0, len(rows), _BATCH_ROWS):
+        objects = map(msgspec.json.encode, records(rows[start : start + _BATCH_ROWS]))
+        file.write((b",\n" if start else b"\n") + b",\n".join(objects))
+    file.write(b"\n]\n")
+
+
+def write_csv(rows: pd.DataFrame, file: BinaryIO) -> None:
+    """UTF-8 CSV. Money has two decimals and changes one; no text can run as a formula."""
+    file.write(",".join(rows.columns).encode() + b"\n")
+    table = pa.Table.from_pandas(rows, preserve_index=False)
+    for batch in table.to_batches(_BATCH_ROWS):
+        cells = [_cells(name, batch[name]) for name in batch.schema.names]
+        lines = pc.binary_join_element_wise(*cells, _text(","), null_handling="replace")
+        together = pa.LargeListArray.from_arrays([0, len(lines)], lines)
+        file.write(pc.binary_join(together, _text("\n"))[0].as_buffer())
+        file.write(b"\n")
+
+
+def _text(value: str) -> pa.Scalar:
+    return pa.scalar(value, _TEXT)
+
+
+def _cells(name: str, column: pa.Array) -> pa.Array:
+    if pa.types.is_floating(column.type):
+        return column.cast(pa.decimal128(24, 1 if name.startswith("change") else 2)).cast(_TEXT)
+    if column.type not in (pa.string(), _TEXT):
+        return column.cast(_TEXT)
+    encoded = pc.dictionary_encode(column.cast(_TEXT))
+    words = pc.replace_substring_regex(encoded.dictionary, r"^(\s*[=+\-@]|[\t\r])", r"'\1")
+    escaped = pc.replace_substring(words, '"', '""')
+    quoted = pc.binary_join_element_wise(_text('"'), escaped, _text('"'), _text(""))
+    words = pc.if_else(pc.match_substring_regex(words, '[",;\t\r\n]'), quoted, words)
+    return words.take(encoded.indices)

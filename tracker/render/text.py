@@ -1,0 +1,48 @@
+"""Plain text for a terminal: aligned columns that never cut a figure short."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+Row = Mapping[Any, Any]
+
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+class Column(NamedTuple):
+    """A heading, and how to get the cell from a row."""
+
+    heading: str
+    cell: Callable[[Row], str]
+    right: bool = False
+
+
+def printable(text: str) -> str:
+    """Text from a feed or file, without the characters that steer a terminal."""
+    return _CONTROL.sub(" ", text)
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    visible = (char for char in text if not unicodedata.combining(char))
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in visible)
+
+
+def aligned(columns: Sequence[Column], rows: Sequence[Row]) -> Iterator[str]:
+    """A heading line, then a line for each row. A column with nothing in it is left out."""
+    padded = []
+    for column in columns:
+        cells = [printable(column.cell(row)).replace("\n", " ") for row in rows]
+        if any(cells):
+            cells.insert(0, column.heading)
+            widths = list(map(_width, cells))
+            widest = max(widths)
+            padded.append(
+                [
+                    " " * (widest - width) + cell if column.right else cell + " " * (widest - width)
+                    for cell, width in zip(cells, widths, strict=True)
+                ]
+            )
+    return ("  ".join(line).rstrip() for line in zip(*padded, strict=True))

@@ -1,0 +1,35 @@
+"""Observations as they are stored."""
+
+from collections.abc import Collection
+
+from tracker.matching.cards import find_card
+from tracker.model.observations import SERIES
+from tracker.model.scope import Scope
+from tracker.reports.ranges import why_window_is_empty
+from tracker.reports.report import Report, make_report
+from tracker.store.prices import shards_of
+from tracker.store.store import Store
+
+_ADDRESS = ["name", "set", "collector_number"]
+COLUMNS = [*SERIES, "day", "price", "currency", "feed", *_ADDRESS]
+
+
+def history(store: Store, scope: Scope, card: str, every_market: bool = True) -> Report:
+    """The card's observations in the window, each in its market's own currency."""
+    store.require_catalog()
+    printings = find_card(store.tables, card).printings
+    ids = set(printings["scryfall_id"])
+    where: dict[str, Collection[str]] = {"scryfall_id": ids}
+    if not every_market:
+        where["market"] = scope.markets
+    rows = store.prices.read(shards_of(ids), scope.first_day, scope.as_of, where)
+    rows = rows.astype(dict.fromkeys([*SERIES, "currency", "feed"], "str"))
+    rows = rows.assign(price=rows["cents"] / 100)
+    rows = rows.merge(printings[["scryfall_id", *_ADDRESS]], how="left")[COLUMNS]
+    notes = []
+    if rows.empty:
+        notes.append(
+            why_window_is_empty(store, scope)
+            or f"No observations in these {scope.days} days. Raise --days to look further."
+        )
+    return make_report(store, rows, notes)

@@ -1,0 +1,140 @@
+"""The current price and the range of every variant."""
+
+from collections.abc import Collection
+from datetime import date
+
+import pandas as pd
+
+from tracker.matching.cards import check_set, find_card
+from tracker.matching.treatments import number_order
+from tracker.matching.variants import list_variants
+from tracker.model.observations import VARIANT
+from tracker.model.phrases import choose, listed
+from tracker.model.scope import Scope
+from tracker.model.words import FINISHES, SHOPS, market_titles
+from tracker.reports.prices import read_prices
+from tracker.reports.rates import Converter
+from tracker.reports.report import Report, make_report
+from tracker.reports.series import CHANGES, current, first_day_needed, summarise
+from tracker.store.prices import SHARDS, in_threads, shards_of
+from tracker.store.store import Store
+
+COLUMNS = [
+    "scryfall_id", "name", "set", "collector_number", "finish", "currency", "low", "high", "mean",
+    "observations", "price", "price_day", "price_market", "stale", *CHANGES, "pooled_low",
+    "pooled_high", "pooled_observations", "markets",
+]  # fmt: skip
+_MONEY = ["low", "high", "mean", "price", "native_price", "pooled_low", "pooled_high"]
+_COUNTS = ["observations", "pooled_observations", "markets"]
+_WORDS = [*VARIANT, "price_market", "native_currency", "feed"]
+_CATALOG = ["scryfall_id", "name", "set", "collector_number", "released", "finishes", "paper"]
+_FEW = 64  # Printings that are cheaper to read in one go than shard by shard.
+
+
+def ranges(
+    store: Store,
+    scope: Scope,
+    card: str | None = None,
+    set_code: str | None = None,
+    finish: str | None = None,
+    by_market: bool = False,
+) -> Report:
+    """A row for each variant of the catalog, a set or a card, priced or not."""
+    store.require_catalog()
+    if card is not None:
+        printings = find_card(store.tables, card).printings[_CATALOG]
+    else:
+        printings = store.tables.read("printings", _CATALOG)
+    if set_code is not None:
+        printings = printings[printings["set"] == check_set(store.tables, set_code)]
+    variants = variants_in_order(printings, scope)
+    if finish is not None:
+        variants = variants[variants["finish"] == check_finish(finish, variants)]
+    converter = Converter(store.tables, scope.currency)
+    everything = card is None and set_code is None
+    ids = None if everything else set(variants["scryfall_id"])
+    figures = market_figures(store, scope, ids, converter, current_only=not by_market)
+    if by_market:
+        rank = pd.Index(scope.markets).get_indexer(pd.Index(figures["price_market"]))
+        figures = figures.iloc[rank.argsort(kind="stable")]
+    rows = with_figures(variants, figures, scope)
+    notes = converter.notes() + why_no_prices(store, scope, rows)
+    if by_market:
+        rows = rows[rows["price"].notna()]
+    return make_report(store, rows[COLUMNS], notes)
+
+
+def check_finish(finish: str, variants: pd.DataFrame) -> str:
+    """A finish in its proper spelling."""
+    return choose("finish", finish.replace("-", ""), [*FINISHES, *variants["finish"].unique()])
+
+
+def variants_in_order(printings: pd.DataFrame, scope: Scope) -> pd.DataFrame:
+    """The printings' variants by name, release, set, number and finish. Money is for paper."""
+    variants = list_variants(printings[printings["paper"]] if scope.paper else printings)
+    finish = pd.Index(FINISHES[::-1]).get_indexer(pd.Index(variants["finish"]))
+    order = ["name", "released", "set", "number_order", "collector_number", "scryfall_id", "later"]
+    return (
+        variants.assign(number_order=number_order(variants["collector_number"]), later=-finish)
+        .sort_values(order, kind="stable", ignore_index=True)
+        .drop(columns=["number_order", "later"])
+    )
+
+
+def market_figures(
+    store: Store,
+    scope: Scope,
+    ids: Collection[str] | None,
+    converter: Converter,
+    current_only: bool = False,
+) -> pd.DataFrame:
+    """A row for each variant and market with a price, or only the one with the current price."""
+
+    def of_shards(shards: list[str]) -> pd.DataFrame:
+        prices = read_prices(store, scope, shards, ids, first_day_needed(scope))
+        figures = summarise(prices, scope, converter)
+        if current_only:
+            figures = current(figures, scope)
+        return figures.astype(dict.fromkeys(_WORDS, "str")).drop(columns="measure")
+
+    few = ids is not None and len(ids) <= _FEW
+    work = [shards_of(ids)] if few else [[shard] for shard in SHARDS]
+    figures = pd.concat(in_threads(of_shards, work), ignore_index=True)
+    figures[_MONEY] = figures[_MONEY] / 100
+    return figures
+
+
+def with_figures(variants: pd.DataFrame, figures: pd.DataFrame, scope: Scope) -> pd.DataFrame:
+    """Put figures beside variants; one without any has no price and no observations."""
+    rows = variants.merge(figures.astype({"stale": "boolean"}), how="left", on=VARIANT)
+    rows[_COUNTS] = rows[_COUNTS].fillna(0).astype("int64")
+    return rows.assign(currency=scope.currency)
+
+
+def why_no_prices(store: Store, scope: Scope, rows: pd.DataFrame) -> list[str]:
+    """The next step for a user whose table came out without a single price."""
+    if rows["price"].notna().any():
+        return []
+    if rows.empty:
+        return ["No paper variant fits. For Magic Online printings, add --market cardhoarder."]
+    if note := why_window_is_empty(store, scope):
+        return [note]
+    note = f"No price on {listed(market_titles(scope.markets), 'or')} in these {scope.days} days."
+    if scope.paper and not set(SHOPS) <= set(scope.markets):
+        note += " Add --market all for the shops' asking prices."
+    return [note]
+
+
+def why_window_is_empty(store: Store, scope: Scope) -> str | None:
+    """Advice if the store has no price at all, for any card, in the window."""
+    if store.prices.days(scope.first_day, scope.as_of):
+        return None
+    stored = store.prices.days()
+    if not stored:
+        return "The store has no prices yet. Run `tracker update` to collect them."
+    last: date = max(stored)
+    update = "Run `tracker update`, or add" if last < scope.first_day else "Try"
+    return (
+        f"The store has no prices from {scope.first_day} to {scope.as_of}; it covers "
+        f"{min(stored)} to {last}. {update} --as-of {last}."
+    )

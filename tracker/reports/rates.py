@@ -1,0 +1,84 @@
+"""Converting observations to the user's currency at the ECB's rate of their day."""
+
+from threading import Lock
+
+import numpy as np
+import pandas as pd
+
+from tracker.model.days import numbered_day
+from tracker.model.observations import Ints, codes, day_numbers
+from tracker.model.phrases import counted, listed
+from tracker.model.tables import Tables
+
+_SCALE = 10**6  # The ECB gives at most six decimals, so scaled rates are whole numbers.
+_OLD_RATE_DAYS = 7  # Longer than any holiday.
+NO_RATE = -1
+
+
+def divide_half_up(numerators: Ints, denominators: Ints) -> Ints:
+    """Exact division of whole numbers that are not negative, with halves rounded up."""
+    return np.asarray((2 * numerators + denominators) // (2 * denominators), np.int64)
+
+
+class Converter:
+    """Converts into one currency, and keeps count of what it could not."""
+
+    def __init__(self, tables: Tables, currency: str) -> None:
+        self._currency = currency
+        rates = tables.read("rates", where={"currency": {"USD", currency}})
+        # Every publication has USD, so a currency that is absent from one has no rate that day.
+        self._days = np.unique(day_numbers(rates["day"]))
+        self._scaled = {"EUR": np.append(0, np.full(len(self._days), _SCALE))}
+        for code, rows in rates.groupby("currency"):
+            scaled = self._scaled[str(code)] = np.zeros(len(self._days) + 1, np.int64)
+            places = np.searchsorted(self._days, day_numbers(rows["day"]), "right")
+            scaled[places] = np.rint(rows["rate"].to_numpy() * _SCALE)
+        self._lock = Lock()
+        self._left_out = 0
+        self._unrated: set[str] = set()
+        self._old_rate: int | None = None
+
+    def convert(self, observations: pd.DataFrame) -> Ints:
+        """Each observation's cents in the user's currency, or ``NO_RATE``."""
+        cents = np.array(observations["cents"], np.int64)
+        days, currencies = day_numbers(observations["day"]), codes(observations["currency"])
+        for code, source in enumerate(observations["currency"].cat.categories):
+            if source != self._currency and len(rows := np.flatnonzero(currencies == code)):
+                cents[rows] = self._from(source, cents[rows], days[rows])
+        return cents
+
+    def _from(self, source: str, cents: Ints, days: Ints) -> Ints:
+        span = np.arange(days.min(), days.max() + 1)
+        place = np.searchsorted(self._days, span, "right")
+        nothing = np.zeros(len(self._days) + 1, np.int64)
+        times, over = (self._scaled.get(c, nothing)[place] for c in (self._currency, source))
+        rated = (times > 0) & (over > 0)
+        common = np.gcd(times, over).clip(1)
+        day = days - span[0]
+        times, over = (times // common)[day], (over // common).clip(1)[day]
+        fits = int(cents.max()) * int(times.max()) < 2**61
+        converted = divide_half_up((cents if fits else cents.astype(object)) * times, over)
+        with self._lock:
+            if missing := int((~rated[day]).sum()):
+                self._left_out += missing
+                self._unrated.add(source)
+            if rated[-1] and span[-1] - self._days[place[-1] - 1] > _OLD_RATE_DAYS:
+                self._old_rate = max(self._old_rate or 0, int(self._days[place[-1] - 1]))
+        return np.where(rated[day], converted, NO_RATE)
+
+    def notes(self) -> list[str]:
+        """What the reader must know about the conversions so far."""
+        advice = "Run `tracker update --feed ecb` to collect the rates."
+        notes = []
+        if self._left_out:
+            notes.append(
+                f"Left out: {counted(self._left_out, 'observation')} in "
+                f"{listed(sorted(self._unrated))} with no exchange rate to {self._currency}. "
+                + advice
+            )
+        if self._old_rate is not None:
+            notes.append(
+                f"Later prices are converted at the rate of {numbered_day(self._old_rate)}, "
+                f"the last one stored before them. {advice}"
+            )
+        return notes

@@ -1,0 +1,111 @@
+"""The inner loop of every price report: one row of figures for each variant and market."""
+
+from datetime import date, timedelta
+
+import numpy as np
+import pandas as pd
+
+from tracker.model.days import day_number
+from tracker.model.observations import VARIANT, Flags, Ints, codes, day_numbers
+from tracker.model.scope import FRESH_DAYS, Scope
+from tracker.reports.rates import NO_RATE, Converter, divide_half_up
+
+CHANGES = {f"change_{days}d": days for days in (7, 30, 90)}
+_CHANGE_SLACK = 7  # The earlier price may be this many days older than asked.
+_DAY_BITS = 24
+
+
+def first_day_needed(scope: Scope) -> date:
+    """The oldest day that a range or a change can depend on."""
+    reach = timedelta(days=FRESH_DAYS - 1 + max(CHANGES.values()) + _CHANGE_SLACK)
+    return min(scope.first_day, scope.as_of - reach)
+
+
+def run_starts(*columns: Ints) -> Flags:
+    """Where any of the columns differs from the row before."""
+    starts = np.zeros(len(columns[0]), bool)
+    starts[:1] = True
+    for column in columns:
+        starts[1:] |= column[1:] != column[:-1]
+    return starts
+
+
+def summarise(prices: pd.DataFrame, scope: Scope, converter: Converter) -> pd.DataFrame:
+    """Each series' newest price, range and changes, with money in cents.
+
+    ``prices`` is sorted by series and day, and ends at the as-of day. A series with nothing
+    current gets no row. ``pooled_*`` and ``markets`` describe all of a variant's rows.
+    """
+    series = np.cumsum(run_starts(*(codes(prices[name]) for name in (*VARIANT, "market"))))
+    days = day_numbers(prices["day"])
+    rows = np.flatnonzero(days >= day_number(min(scope.first_day, scope.first_fresh_day)))
+    values = converter.convert(prices[["day", "cents", "currency"]].take(rows))
+    rows, values = rows[values != NO_RATE], values[values != NO_RATE]
+
+    starts = np.flatnonzero(run_starts(series[rows]))
+    ends = np.append(starts, len(rows))[1:] - 1
+    inside = days[rows] >= day_number(scope.first_day)
+    count = np.add.reduceat(inside, starts, dtype=np.int64)
+    total = np.add.reduceat(values * inside, starts)
+    low = np.minimum.reduceat(np.where(inside, values, np.iinfo(np.int64).max), starts)
+    high = np.maximum.reduceat(values * inside, starts)
+
+    newest = rows[ends]
+    stale = days[newest] < day_number(scope.first_fresh_day)
+    figures = prices.take(newest).reset_index(drop=True)
+    figures = figures.rename(
+        columns={
+            "market": "price_market",
+            "day": "price_day",
+            "cents": "native_price",
+            "currency": "native_currency",
+        }
+    ).assign(
+        price=values[ends],
+        stale=stale,
+        observations=count,
+        low=np.where(count > 0, low, np.nan),
+        high=np.where(count > 0, high, np.nan),
+        mean=np.where(count > 0, divide_half_up(total, count.clip(1)), np.nan),
+    )
+    keys, cents = (series << _DAY_BITS) + days, prices["cents"].to_numpy()
+    for name, back in CHANGES.items():
+        figures[name] = np.where(stale, np.nan, _change(keys, cents, newest, back))
+    return _with_pooled(figures)
+
+
+def _change(keys: Ints, cents: Ints, newest: Ints, back: int) -> np.ndarray:
+    """Per cent to one decimal, in the market's own currency; halves round away from zero."""
+    target = keys[newest] - back
+    earlier = np.searchsorted(keys, target, "right") - 1
+    found = (earlier >= 0) & (keys[earlier] >= target - _CHANGE_SLACK)
+    moved = cents[newest] - cents[earlier]
+    tenths = np.sign(moved) * divide_half_up(np.abs(moved) * 1000, cents[earlier])
+    return np.where(found, tenths / 10, np.nan)
+
+
+def variant_numbers(figures: pd.DataFrame) -> Ints:
+    """Number the variants of rows that are sorted by variant."""
+    return np.cumsum(run_starts(*(codes(figures[name]) for name in VARIANT)))
+
+
+def _with_pooled(figures: pd.DataFrame) -> pd.DataFrame:
+    variants = variant_numbers(figures)
+    groups = figures.groupby(variants)
+    return figures.assign(
+        pooled_low=groups["low"].transform("min"),
+        pooled_high=groups["high"].transform("max"),
+        pooled_observations=groups["observations"].transform("sum"),
+        markets=groups["low"].transform("count"),
+    )
+
+
+def current(figures: pd.DataFrame, scope: Scope) -> pd.DataFrame:
+    """Of each variant's rows: the first fresh market, or else the one observed last."""
+    markets = figures["price_market"]
+    rank = pd.Index(scope.markets).get_indexer(markets.cat.categories)[codes(markets)]
+    stale = figures["stale"].to_numpy()
+    age = np.where(stale, -day_numbers(figures["price_day"]), 0)
+    variants = variant_numbers(figures)
+    order = np.lexsort((rank, age, stale, variants))
+    return figures.take(order[run_starts(variants[order])])

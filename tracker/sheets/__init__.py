@@ -1,0 +1,1 @@
+"""Tables as people save them: any separator, encoding, date and number spelling."""

@@ -1,0 +1,133 @@
+"""Files that are replaced in one step, and read with a clear error when damaged."""
+
+import json
+import os
+import time
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from tracker.model.errors import StoreError
+
+_RENAME_TRIES = 50
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Write ``path`` so that a reader, or a kill at any instant, finds the old or the new file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(path.name + ".tmp")
+    try:
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        _rename(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+    sync_folder(path.parent)
+
+
+def _rename(draft: Path, path: Path) -> None:
+    # Windows refuses while a reader has the old file open, which is never for long.
+    for _ in range(_RENAME_TRIES):
+        try:
+            draft.replace(path)
+        except PermissionError:
+            time.sleep(0.1)
+        else:
+            return
+    draft.replace(path)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a rename survive a power cut, where the system lets a folder be synced."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def damaged(path: Path, cause: object) -> StoreError:
+    """The error for a file of the store that cannot be read."""
+    return StoreError(
+        f"{path} is damaged ({cause}). It was left as it is. "
+        "Put back a copy from a backup, or move it out of the store and run `tracker update`."
+    )
+
+
+def write_json(path: Path, value: object) -> None:
+    """Replace a small JSON file."""
+    with replacing(path) as file:
+        file.write(json.dumps(value, indent=1).encode() + b"\n")
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """A small JSON file that holds one object."""
+    try:
+        value = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise damaged(path, error) from None
+    if not isinstance(value, dict):
+        raise damaged(path, "not a JSON object")
+    return value
+
+
+@contextmanager
+def open_parquet(path: Path, dictionaries: Sequence[str] = ()) -> Iterator[pq.ParquetFile]:
+    """Open a Parquet file, reading the ``dictionaries`` columns as dictionary arrays."""
+    with path.open("rb") as file:
+        try:
+            yield pq.ParquetFile(
+                file, read_dictionary=list(dictionaries), page_checksum_verification=True
+            )
+        except (pa.ArrowInvalid, OSError, KeyError) as error:
+            raise damaged(path, str(error).strip().splitlines()[0]) from None
+
+
+def read_parquet(
+    path: Path,
+    columns: Sequence[str],
+    where: Mapping[str, Collection[str]] | None = None,
+    dictionaries: Sequence[str] = (),
+) -> pa.Table:
+    """The rows whose ``where`` columns hold one of the given values."""
+    where = where or {}
+    with open_parquet(path, dictionaries) as file:
+        groups = [
+            index
+            for index in range(file.num_row_groups)
+            if all(_may_hold(file, index, name, values) for name, values in where.items())
+        ]
+        wanted = list(dict.fromkeys([*columns, *where]))
+        table = file.read_row_groups(groups, wanted, use_threads=False).select(wanted)
+    keep = None
+    for name, values in where.items():
+        found = _is_in(table[name], pa.array(list(values), pa.string()))
+        keep = found if keep is None else pc.and_(keep, found)
+    table = table.select(list(columns))
+    return table if keep is None else table.filter(keep)
+
+
+def _is_in(column: pa.ChunkedArray, values: pa.Array) -> pa.ChunkedArray:
+    if not pa.types.is_dictionary(column.type):
+        return pc.is_in(column, values)
+    found = [pc.is_in(chunk.dictionary, values).take(chunk.indices) for chunk in column.chunks]
+    return pa.chunked_array(found, pa.bool_())
+
+
+def _may_hold(file: pq.ParquetFile, index: int, name: str, values: Collection[str]) -> bool:
+    # Only the first column, which is always flat and text, has statistics worth pruning by.
+    column = file.metadata.row_group(index).column(0)
+    statistics = column.statistics
+    if column.path_in_schema != name or statistics is None or not statistics.has_min_max:
+        return True
+    low, high = statistics.min, statistics.max
+    return any(low <= value <= high for value in values)

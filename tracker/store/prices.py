@@ -1,0 +1,163 @@
+"""The price files: one for each month and first hex digit of the Scryfall id."""
+
+import json
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from tracker.model.days import numbered_day
+from tracker.model.observations import COLUMNS, KEY
+from tracker.store import rows
+from tracker.store.files import open_parquet, read_parquet, replacing
+
+SHARDS = "0123456789abcdef"
+_GROUP_ROWS = 32_768
+# Each thread holds one shard, so this is also the bound on memory.
+_THREADS = min(2, os.cpu_count() or 1)
+_DAYS_KEY = b"tracker.days"
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+def in_threads(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
+    """Map over independent shards or files on a capped number of threads."""
+    pool = ThreadPoolExecutor(_THREADS)
+    try:
+        return list(pool.map(work, items))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def shards_of(ids: Collection[str] | None) -> list[str]:
+    """The shards that hold these printings; all of them for ``None``."""
+    return list(SHARDS) if ids is None else sorted({scryfall_id[0] for scryfall_id in ids})
+
+
+class Prices:
+    """Reads and merges observations."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def _path(self, month: str, shard: str) -> Path:
+        return self._folder / month / f"{shard}.parquet"
+
+    def _months(self, first: date = date.min, last: date = date.max) -> list[str]:
+        months = (path.name for path in self._folder.glob("[0-9][0-9][0-9][0-9]-[0-9][0-9]"))
+        return sorted(m for m in months if first.isoformat()[:7] <= m <= last.isoformat()[:7])
+
+    def read(
+        self,
+        shards: Iterable[str],
+        first: date,
+        last: date,
+        where: Mapping[str, Collection[str]] | None = None,
+        columns: Sequence[str] = COLUMNS,
+    ) -> pd.DataFrame:
+        """The observations of those days, sorted by key. ``columns`` must include the key."""
+        months = self._months(first, last)
+        tables = []
+        for shard in shards:
+            for month in months:
+                table = self._load(month, shard, where, columns)
+                if month == first.isoformat()[:7]:
+                    table = table.filter(pc.greater_equal(table["day"], pa.scalar(first)))
+                if month == last.isoformat()[:7]:
+                    table = table.filter(pc.less_equal(table["day"], pa.scalar(last)))
+                tables.append(table)
+        table = rows.compact(pa.concat_tables([rows.SCHEMA.empty_table().select(columns), *tables]))
+        del tables
+        return rows.as_frame(rows.in_key_order(table))
+
+    def days(self, first: date = date.min, last: date = date.max) -> set[date]:
+        """The days that have any observation, read from the files' footers alone."""
+        found: set[date] = set()
+        for month in self._months(first, last):
+            for path in (self._folder / month).glob("?.parquet"):
+                with open_parquet(path) as file:
+                    by_market = json.loads((file.metadata.metadata or {})[_DAYS_KEY])
+                found.update(date.fromisoformat(day) for days in by_market.values() for day in days)
+        return {day for day in found if first <= day <= last}
+
+    def merge(self, month: str, shard: str, new: pa.Table, keep_stored: bool = False) -> None:
+        """Add rows to one file, which is left untouched when they change nothing."""
+        stored = self._load(month, shard)
+        size = stored.num_rows
+        both = rows.compact(pa.concat_tables([stored, new]))
+        del stored, new
+        merged = rows.winners(both, unbeatable=size if keep_stored else 0)
+        if not merged.equals(both.slice(0, size)):
+            self._write(month, shard, merged)
+
+    def move(self, survivors: Mapping[str, str]) -> None:
+        """Copy the rows of old ids to their survivors, whose own rows win; then drop the old."""
+        old_ids = pa.array(list(survivors))
+        new_ids = pa.array(list(survivors.values()))
+        old_shards = shards_of(survivors)
+        for month in self._months():
+            found = {s: self._load(month, s, {"scryfall_id": survivors}) for s in old_shards}
+            moving = pa.concat_tables(found.values())
+            ids = new_ids.take(pc.index_in(moving["scryfall_id"].cast(pa.string()), old_ids))
+            moving = moving.set_column(0, rows.SCHEMA.field(0), pc.dictionary_encode(ids))
+            for shard in shards_of(pc.unique(ids).to_pylist()):
+                self.merge(month, shard, moving.filter(pc.starts_with(ids, shard)), True)
+            for shard in (shard for shard, table in found.items() if table.num_rows):
+                stored = self._load(month, shard)
+                kept = stored.filter(pc.invert(pc.is_in(stored["scryfall_id"], old_ids)))
+                self._write(month, shard, rows.compact(kept))
+
+    def _load(
+        self,
+        month: str,
+        shard: str,
+        where: Mapping[str, Collection[str]] | None = None,
+        columns: Sequence[str] = COLUMNS,
+    ) -> pa.Table:
+        path = self._path(month, shard)
+        if not path.exists():
+            return rows.SCHEMA.empty_table().select(columns)
+        return read_parquet(path, columns, where, rows.TEXT_COLUMNS).replace_schema_metadata()
+
+    def _write(self, month: str, shard: str, table: pa.Table) -> None:
+        with (
+            replacing(self._path(month, shard)) as file,
+            pq.ParquetWriter(
+                file,
+                rows.SCHEMA,
+                compression="zstd",
+                use_dictionary=rows.TEXT_COLUMNS,
+                column_encoding={"day": "DELTA_BINARY_PACKED", "cents": "BYTE_STREAM_SPLIT"},
+                write_statistics=["scryfall_id", "day"],
+                write_page_checksum=True,
+                sorting_columns=[pq.SortingColumn(index) for index in range(len(KEY))],
+                # Without Arrow's own schema, other readers see plain text columns.
+                store_schema=False,
+            ) as writer,
+        ):
+            for start in range(0, table.num_rows, _GROUP_ROWS):
+                writer.write_table(rows.own_slice(table, start, _GROUP_ROWS))
+            writer.add_key_value_metadata({_DAYS_KEY: json.dumps(_days_by_market(table))})
+
+
+def _days_by_market(table: pa.Table) -> dict[str, list[str]]:
+    if not table.num_rows:
+        return {}
+    markets, days = rows.words(table, "market"), rows.numbers(table, "day")
+    first = int(days.min())
+    seen = np.zeros((len(markets), 31), bool)
+    seen[rows.numbers(table, "market"), days - first] = True
+    return {
+        market: [numbered_day(first + offset).isoformat() for offset in np.flatnonzero(row)]
+        for market, row in zip(markets, seen, strict=True)
+        if row.any()
+    }

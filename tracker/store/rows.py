@@ -1,0 +1,104 @@
+"""Observations as Arrow tables: the inner loops that sort them and settle repeated keys."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tracker.model.observations import COLUMNS, SERIES, Ints
+from tracker.model.words import precedence
+
+_WORDS = pa.dictionary(pa.int32(), pa.string())
+_NUMBERS = {"day": pa.date32(), "cents": pa.int64(), "stock": pa.int32()}
+SCHEMA = pa.schema([(name, _NUMBERS.get(name, _WORDS)) for name in COLUMNS])
+TEXT_COLUMNS = [name for name in COLUMNS if name not in _NUMBERS]
+
+_RANKS = 8
+_UNBEATABLE = _RANKS - 1
+
+
+def from_frame(observations: pd.DataFrame) -> pa.Table:
+    """A DataFrame of observations as a compact table."""
+    columns = [pa.array(observations[field.name]).cast(field.type) for field in SCHEMA]
+    return compact(pa.table(columns, schema=SCHEMA))
+
+
+def as_frame(table: pa.Table) -> pd.DataFrame:
+    """A table of observations as a DataFrame."""
+    types = {pa.date32(): pd.ArrowDtype(pa.date32()), pa.int32(): pd.Int32Dtype()}
+    frame: pd.DataFrame = table.to_pandas(
+        types_mapper=types.get, split_blocks=True, use_threads=False
+    )
+    return frame
+
+
+def compact(table: pa.Table) -> pa.Table:
+    """One chunk a column, with sorted dictionaries: codes then compare as their words do."""
+    columns = []
+    for column in table.columns:
+        array = column.combine_chunks()
+        if pa.types.is_dictionary(array.type):
+            order = np.asarray(pc.sort_indices(array.dictionary))
+            if (np.diff(order.astype(np.int64)) < 0).any():
+                new_codes = pa.array(np.argsort(order).astype(np.int32)).take(array.indices)
+                array = pa.DictionaryArray.from_arrays(
+                    new_codes, array.dictionary.take(order), safe=False
+                )
+        columns.append(array)
+    return pa.table(columns, schema=table.schema)
+
+
+def numbers(table: pa.Table, name: str) -> Ints:
+    """A compact table's codes for a text column, or its day numbers."""
+    array = table[name].chunk(0)
+    return np.asarray(array.view(pa.int32()) if name == "day" else array.indices)
+
+
+def words(table: pa.Table, name: str) -> list[str]:
+    """The words that a compact table's codes stand for."""
+    found: list[str] = table[name].chunk(0).dictionary.to_pylist()
+    return found
+
+
+def own_slice(table: pa.Table, start: int, length: int) -> pa.Table:
+    """Part of a compact table, carrying only its own stretch of the id dictionary."""
+    part = table.slice(start, length)
+    ids = numbers(part, "scryfall_id")
+    low, high = int(ids.min()), int(ids.max())
+    dictionary = pa.concat_arrays([part["scryfall_id"].chunk(0).dictionary[low : high + 1]])
+    column = pa.DictionaryArray.from_arrays(ids - np.int32(low), dictionary, safe=False)
+    return part.set_column(0, SCHEMA.field(0), column)
+
+
+def _packed_keys(table: pa.Table) -> Ints:
+    keys = np.zeros(table.num_rows, np.int64)
+    for name in SERIES:
+        keys *= len(table[name].chunk(0).dictionary)
+        keys += numbers(table, name)
+    days = numbers(table, "day")
+    keys *= int(days.max() - days.min()) + 1
+    keys += days - days.min()
+    return keys
+
+
+def in_key_order(table: pa.Table) -> pa.Table:
+    """A compact table sorted by its key."""
+    if not table.num_rows:
+        return table
+    return table.take(np.argsort(_packed_keys(table), kind="stable"))
+
+
+def winners(table: pa.Table, unbeatable: int = 0) -> pa.Table:
+    """One row a key, sorted: that of the feed with precedence, and of its rows the last.
+
+    The first ``unbeatable`` rows of the compact table win whatever their feed.
+    """
+    ranks = np.array(
+        [[precedence(feed, at) for at in words(table, "market")] for feed in words(table, "feed")],
+        np.int8,
+    )[numbers(table, "feed"), numbers(table, "market")]
+    ranks[:unbeatable] = _UNBEATABLE
+    keys = _packed_keys(table)
+    order = np.argsort(keys * _RANKS + ranks, kind="stable")
+    keys = keys[order]
+    return table.take(order[np.append(keys[1:] != keys[:-1], True)])

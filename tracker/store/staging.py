@@ -1,0 +1,115 @@
+"""Batches of parsed observations that wait in ``incoming/`` for the merge.
+
+A batch is a folder with one Arrow file for each price file that it touches. It exists only once
+its ``batch.json`` does, so a feed that fails or is killed half way leaves nothing to merge.
+"""
+
+import os
+import shutil
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from tracker.store import rows
+from tracker.store.files import damaged, read_json, write_json
+from tracker.store.prices import SHARDS
+
+_MANIFEST = "batch.json"
+_OPTIONS = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """One download's observations, and what its feed should remember once they are merged."""
+
+    folder: Path
+
+    def add(self, observations: pd.DataFrame) -> None:
+        """Spill observations to disk, split by month and shard."""
+        if observations.empty:
+            return
+        table = rows.from_frame(observations)
+        days = rows.numbers(table, "day")
+        span = np.arange(days.min(), days.max() + 1).astype("datetime64[D]")
+        months, month_of_day = np.unique(span.astype("datetime64[M]"), return_inverse=True)
+        shard_of_id = np.array([SHARDS.index(word[0]) for word in rows.words(table, "scryfall_id")])
+        part = (month_of_day * len(SHARDS)).astype(np.uint16)[days - days.min()]
+        part += shard_of_id.astype(np.uint16)[rows.numbers(table, "scryfall_id")]
+        table = table.take(np.argsort(part, kind="stable"))
+        sizes = np.bincount(part)
+        starts = np.cumsum(sizes) - sizes
+        for index in np.flatnonzero(sizes):
+            month, shard = divmod(int(index), len(SHARDS))
+            path = self._path(str(months[month]), SHARDS[shard])
+            with (
+                path.open("ab") as file,
+                pa.ipc.new_stream(file, rows.SCHEMA, options=_OPTIONS) as out,
+            ):
+                out.write_table(rows.own_slice(table, starts[index], sizes[index]))
+
+    def seal(self, feed: str, memory: Mapping[str, Any]) -> None:
+        """Declare the batch complete."""
+        for path in self.folder.glob("*.arrows"):
+            with path.open("ab") as file:
+                os.fsync(file.fileno())
+        write_json(self.folder / _MANIFEST, {"feed": feed, "memory": dict(memory)})
+
+    def manifest(self) -> dict[str, Any]:
+        """What ``seal`` was given."""
+        return read_json(self.folder / _MANIFEST)
+
+    def parts(self) -> set[tuple[str, str]]:
+        """The month and shard of each price file that the batch touches."""
+        return {(path.stem[:7], path.stem[-1]) for path in self.folder.glob("*.arrows")}
+
+    def load(self, month: str, shard: str) -> pa.Table:
+        """The batch's rows for one price file, in the order they came."""
+        path = self._path(month, shard)
+        tables = [rows.SCHEMA.empty_table()]
+        if path.exists():
+            source = pa.BufferReader(path.read_bytes())
+            try:
+                while source.tell() < source.size():
+                    tables.append(pa.ipc.open_stream(source).read_all())
+            except (pa.ArrowInvalid, OSError) as error:
+                raise damaged(self.folder, error) from None
+        return pa.concat_tables(tables)
+
+    def discard(self) -> None:
+        """Remove the batch; the manifest goes first, so that half a batch is no batch."""
+        (self.folder / _MANIFEST).unlink(missing_ok=True)
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _path(self, month: str, shard: str) -> Path:
+        return self.folder / f"{month}-{shard}.arrows"
+
+
+class Incoming:
+    """The queue of batches, oldest first."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def _all(self) -> Iterable[Batch]:
+        return map(Batch, sorted(self._folder.glob("[0-9]" * 6)))
+
+    def start(self) -> Batch:
+        """A new, empty batch at the end of the queue."""
+        number = max((int(batch.folder.name) for batch in self._all()), default=0) + 1
+        folder = self._folder / f"{number:06}"
+        folder.mkdir(parents=True)
+        return Batch(folder)
+
+    def sealed(self) -> list[Batch]:
+        """The batches that wait for the merge."""
+        return [batch for batch in self._all() if (batch.folder / _MANIFEST).exists()]
+
+    def sweep(self) -> None:
+        """Remove what an interrupted writer left unfinished."""
+        for batch in set(self._all()) - set(self.sealed()):
+            batch.discard()

@@ -1,0 +1,62 @@
+"""Opening a store for reading."""
+
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+
+from tracker.model.errors import InputError, StoreError
+from tracker.model.settings import Settings, load_settings
+from tracker.store.files import damaged, read_json
+from tracker.store.prices import Prices
+from tracker.store.tables import StoredTables
+
+FORMAT = 1
+
+
+class Store:
+    """A home folder. Reading takes no lock and writes nothing."""
+
+    def __init__(self, home: Path) -> None:
+        if home.exists() and not home.is_dir():
+            raise InputError(f"{home} is a file. Give a folder as the home.")
+        self.home = home
+        self.marker = home / "store.json"
+        self.tables = StoredTables(home)
+        self.prices = Prices(home / "prices")
+        self.simulated = self._read_marker()
+
+    def _read_marker(self) -> bool:
+        if not self.marker.exists():
+            return False
+        marker = read_json(self.marker)
+        version, simulated = marker.get("format"), marker.get("simulated")
+        if isinstance(version, int) and version > FORMAT:
+            raise StoreError(
+                f"The store in {self.home} has format {version}, and this version of tracker "
+                f"knows formats up to {FORMAT}. Upgrade tracker to open it."
+            )
+        if version != FORMAT or not isinstance(simulated, bool):
+            raise damaged(self.marker, "it lacks `format` or `simulated`")
+        return simulated
+
+    @cached_property
+    def settings(self) -> Settings:
+        """The settings in the home's ``config.toml``, or the defaults."""
+        return load_settings(self.home / "config.toml")
+
+    @property
+    def has_catalog(self) -> bool:
+        """Whether printings can be looked up. The name index is the catalog's last file."""
+        return all(map(self.tables.has, ("cards", "printings", "names")))
+
+    def require_catalog(self) -> None:
+        """Raise the error for an empty store."""
+        if not self.has_catalog:
+            raise StoreError(
+                f"The store in {self.home} has no catalog yet. Run `tracker update` to collect "
+                "the catalog and 90 days of prices, or `tracker demo` to look around first."
+            )
+
+    def report_folder(self, day: date) -> Path:
+        """Where the daily report for that day goes."""
+        return self.home / "reports" / day.isoformat()

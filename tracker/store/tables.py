@@ -1,0 +1,84 @@
+"""The catalog's tables and the exchange rates on disk."""
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from tracker.matching.names import index_names
+from tracker.model.tables import TABLES, to_frame
+from tracker.store.files import read_parquet, replacing
+
+# Small groups, so that looking up one card unpacks a sliver of the file.
+_GROUP_ROWS = 4096
+_DATED = "last_listed"
+
+
+class StoredTables:
+    """Reads and extends the tables. Nothing is erased because a feed stopped listing it."""
+
+    def __init__(self, home: Path) -> None:
+        self._home = home
+
+    def _path(self, name: str) -> Path:
+        return self._home / ("" if name == "rates" else "catalog") / f"{name}.parquet"
+
+    def has(self, name: str) -> bool:
+        """Whether the table has been stored."""
+        return self._path(name).exists()
+
+    def read(
+        self,
+        name: str,
+        columns: Sequence[str] | None = None,
+        where: Mapping[str, Collection[str]] | None = None,
+    ) -> pd.DataFrame:
+        """The rows whose ``where`` columns hold one of the given values; none if not stored."""
+        schema = TABLES[name].schema
+        columns = list(columns or schema.names)
+        if not self.has(name):
+            return to_frame(schema.empty_table().select(columns))
+        return to_frame(read_parquet(self._path(name), columns, where))
+
+    def add(self, name: str, rows: pd.DataFrame) -> None:
+        """Store rows in place of those with the same key, unless those come from a later build."""
+        if self.has(name):
+            stored, key = self.read(name), list(TABLES[name].key)
+            if _DATED in rows:
+                newer = stored[stored[_DATED] > rows[_DATED].max()]
+                rows = rows[~_shares_key(rows, newer, key)]
+            stored = stored[~_shares_key(stored, rows, key)]
+            self._write(name, stored, rows)
+        else:
+            self._write(name, rows)
+
+    def drop_printings(self, ids: Collection[str]) -> None:
+        """Remove printings that Scryfall merged into others."""
+        stored = self.read("printings")
+        self._write("printings", stored[~stored["scryfall_id"].isin(ids)])
+
+    def _write(self, name: str, *frames: pd.DataFrame) -> None:
+        layout = TABLES[name]
+        table = pa.concat_tables(
+            pa.Table.from_pandas(frame, layout.schema, preserve_index=False) for frame in frames
+        ).replace_schema_metadata()
+        table = table.sort_by([(column, "ascending") for column in layout.order])
+        with replacing(self._path(name)) as file:
+            pq.write_table(
+                table,
+                file,
+                row_group_size=_GROUP_ROWS,
+                compression="zstd",
+                write_statistics=[layout.order[0]],
+                write_page_checksum=True,
+            )
+        if name == "printings":
+            type_lines = self.read("cards", ["oracle_id", "type_line"])
+            self._write("names", index_names(to_frame(table), type_lines))
+
+
+def _shares_key(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> pd.Series:
+    found = rows[key].merge(others[key].drop_duplicates(), how="left", indicator=True)
+    return (found["_merge"] == "both").set_axis(rows.index)
