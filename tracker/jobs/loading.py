@@ -39,13 +39,12 @@ def stage(writer: Writer, delivery: Delivery, result: FeedResult) -> None:
         for observations in delivery.observations:
             _check_kind(delivery, store.simulated, result.feed)
             gate = gate or VariantGate(store.tables)
-            admitted = gate.admit(observations, delivery.skipped)
-            if len(admitted):
+            for inherited, admitted in enumerate(gate.admit(observations, delivery.skipped)):
                 numbers = np.flatnonzero(np.bincount(day_numbers(admitted["day"])))
                 days.update(map(calendar.numbered_day, numbers))
-                if max(days) > calendar.latest_day():
+                if days and max(days) > calendar.latest_day():
                     raise BadFileError(f"its prices are dated {max(days)}, which is in the future")
-                batch.add(admitted)
+                batch.add(admitted, bool(inherited))
                 stored["prices"] += len(admitted)
         batch.seal(result.feed, delivery.memory)
     except BaseException:

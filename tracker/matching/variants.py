@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from tracker.model.observations import KEY, codes
+from tracker.model.observations import codes
 from tracker.model.tables import Tables
 
 UNKNOWN_ID = "for an id that the catalog lacks"
@@ -75,8 +75,13 @@ class VariantGate:
         reason[doubtful[has_foil & (reason[doubtful] == 0)]] = 3
         return pd.Categorical.from_codes(reason, pd.Index(_REASONS))
 
-    def admit(self, observations: pd.DataFrame, skipped: Counter[str]) -> pd.DataFrame:
-        """The rows that can be stored, under current ids. The others are added to ``skipped``."""
+    def admit(
+        self, observations: pd.DataFrame, skipped: Counter[str]
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The rows that can be stored, and apart from them those inherited from merged ids.
+
+        Both carry current ids. The rows left out are added to ``skipped``.
+        """
         reasons = self.objections(observations).codes
         counts = np.bincount(reasons, minlength=len(_REASONS))
         skipped.update({_REASONS[i]: int(counts[i]) for i in range(1, len(_REASONS)) if counts[i]})
@@ -85,9 +90,7 @@ class VariantGate:
         moved = np.asarray(old_ids.astype(object) != new_ids)[codes(rows["scryfall_id"])]
         known = new_ids.where(self._ids.get_indexer(new_ids) >= 0)
         rows = rows.assign(scryfall_id=pd.Categorical(known).take(codes(rows["scryfall_id"])))
-        if moved.any():  # The surviving id's own row wins.
-            rows = rows.iloc[np.argsort(~moved, kind="stable")].drop_duplicates(KEY, keep="last")
-        return rows
+        return (rows[~moved], rows[moved]) if moved.any() else (rows, rows[:0])
 
     def _current_ids(self, observations: pd.DataFrame) -> pd.Index:
         ids = observations["scryfall_id"].cat.categories.tolist()

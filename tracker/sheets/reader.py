@@ -6,7 +6,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Collection, Mapping
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 
 import pandas as pd
@@ -60,9 +60,13 @@ def read_sheet(
         )
     if doubled := [name for name in wanted if names.count(name) > 1]:
         raise InputError(f"two columns are headed {doubled[0]}. Remove or rename one.")
-    cells = pd.DataFrame(list(rows.values()), list(rows), dtype="str")
-    cells = cells.reindex(columns=range(max(cells.shape[1], len(names)))).astype("str").fillna("")
-    cells = cells.apply(lambda column: column.str.strip())
+    columns = zip_longest(header, *rows.values(), fillvalue="")
+    cells = pd.DataFrame(
+        {
+            i: pd.Series(column[1:], list(rows), "str").str.strip()
+            for i, column in enumerate(columns)
+        }
+    )
     filled = cells != ""
     first = names.index(wanted[0])
     sheet = pd.DataFrame(

@@ -29,8 +29,11 @@ class Batch:
 
     folder: Path
 
-    def add(self, observations: pd.DataFrame) -> None:
-        """Spill observations to disk, split by month and shard."""
+    def add(self, observations: pd.DataFrame, inherited: bool = False) -> None:
+        """Spill observations to disk, split by month and shard.
+
+        Rows ``inherited`` from a merged id are loaded first, so that the survivor's own win.
+        """
         if observations.empty:
             return
         table = rows.from_frame(observations)
@@ -45,7 +48,7 @@ class Batch:
         starts = np.cumsum(sizes) - sizes
         for index in np.flatnonzero(sizes):
             month, shard = divmod(int(index), len(SHARDS))
-            path = self._path(str(months[month]), SHARDS[shard])
+            path = self._path(str(months[month]), SHARDS[shard], inherited)
             with (
                 path.open("ab") as file,
                 pa.ipc.new_stream(file, rows.SCHEMA, options=_OPTIONS) as out,
@@ -65,13 +68,13 @@ class Batch:
 
     def parts(self) -> set[tuple[str, str]]:
         """The month and shard of each price file that the batch touches."""
-        return {(path.stem[:7], path.stem[-1]) for path in self.folder.glob("*.arrows")}
+        return {(path.stem[:7], path.stem[8]) for path in self.folder.glob("*.arrows")}
 
     def load(self, month: str, shard: str) -> pa.Table:
         """The batch's rows for one price file, in the order they came."""
-        path = self._path(month, shard)
         tables = [rows.SCHEMA.empty_table()]
-        if path.exists():
+        paths = (self._path(month, shard, inherited) for inherited in (True, False))
+        for path in filter(Path.exists, paths):
             source = pa.BufferReader(path.read_bytes())
             try:
                 while source.tell() < source.size():
@@ -85,8 +88,8 @@ class Batch:
         (self.folder / _MANIFEST).unlink(missing_ok=True)
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def _path(self, month: str, shard: str) -> Path:
-        return self.folder / f"{month}-{shard}.arrows"
+    def _path(self, month: str, shard: str, inherited: bool) -> Path:
+        return self.folder / f"{month}-{shard}{'-inherited' * inherited}.arrows"
 
 
 class Incoming:

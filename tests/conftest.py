@@ -1,0 +1,66 @@
+from datetime import UTC, datetime, time
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import tests.support.loopback  # noqa: F401
+from tests.support.feeds import TODAY
+from tests.support.running import Cli
+from tests.support.web import Web
+from tracker.feeds import http
+from tracker.model import days
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=25,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def private_folders(tmp_path, monkeypatch):
+    """No test sees the developer's store, or writes into the checkout."""
+    monkeypatch.delenv("TRACKER_HOME", raising=False)
+    monkeypatch.setattr("tracker.store.home.user_data_path", lambda name, **_: tmp_path / name)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def waits(monkeypatch):
+    """The seconds that the HTTP client would have slept."""
+    slept = []
+    monkeypatch.setattr(http, "sleep", slept.append)
+    return slept
+
+
+@pytest.fixture
+def set_today(monkeypatch):
+    def set_to(day):
+        monkeypatch.setattr(days, "now", lambda: datetime.combine(day, time(12), UTC))
+
+    set_to(TODAY)
+    return set_to
+
+
+@pytest.fixture
+def web():
+    server = Web()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def cli(tmp_path, web, set_today):
+    """An empty home."""
+    return Cli(tmp_path / "home", web.url)
+
+
+@pytest.fixture
+def shop(cli):
+    """A home with the small catalog and no prices."""
+    cli.catalog()
+    return cli

@@ -1,0 +1,98 @@
+import json
+import os
+import shlex
+import subprocess
+from datetime import timedelta
+
+import pytest
+from click.testing import CliRunner
+
+from tests.support.feeds import TODAY, serve_everything
+from tests.support.running import Cli
+from tracker.cli import main
+from tracker.demo.mirror import write_mirror
+from tracker.demo.server import serving
+from tracker.model.days import today
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    cli = Cli(tmp_path_factory.mktemp("demo") / "a home")
+    cli.output = cli("demo").stdout
+    cli.day = today()
+    return cli
+
+
+def test_the_demo_has_a_few_hundred_printings_and_90_days_to_today(demo):
+    rows = demo.rows("ranges")
+    assert 200 < len({row["scryfall_id"] for row in rows}) < 1000
+    assert max(row["price_day"] for row in rows) == str(today())
+    assert max(int(row["observations"]) for row in rows) >= 89
+    assert [(r["collector_number"], r["finish"]) for r in demo.rows("variants", "pmkm/127s")] == [
+        ("127", "nonfoil"),
+        ("127", "foil"),
+        ("348", "nonfoil"),
+        ("348", "foil"),
+        ("127p", "nonfoil"),
+        ("127p", "foil"),
+        ("127s", "foil"),
+    ]
+    assert str(demo.home / "reports") in demo.output
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the commands are quoted for another shell")
+def test_the_suggested_commands_work_as_printed(demo):
+    commands = demo.output.split("Try next:\n")[1].split("\n\n")[0].splitlines()
+    assert len(commands) >= 3
+    for command in commands:
+        result = subprocess.run(shlex.split(command), capture_output=True, text=True, check=True)
+        assert "Simulated" in result.stdout + result.stderr
+
+
+@pytest.mark.parametrize("command", ["show", "variants", "history", "ranges"])
+def test_every_output_says_that_it_is_simulated(demo, command):
+    assert demo(command, "mkm/127").stdout.startswith("Simulated prices")
+    assert {row["simulated"] for row in demo.rows(command, "mkm/127")} == {"true"}
+    document = json.loads(demo(command, "mkm/127", "--format", "json").stdout)
+    assert (document if command == "show" else document[0])["simulated"] is True
+
+
+def test_a_chart_says_that_it_is_simulated(demo, tmp_path):
+    demo("chart", "mkm/127", "--output", "c.svg")
+    assert "Simulated prices" in (tmp_path / "c.svg").read_text("utf-8")
+
+
+def test_the_demo_keeps_its_own_home_and_starts_afresh_each_day(shop, set_today):
+    def tracker(*words):
+        return CliRunner().invoke(main, words, env={"TRACKER_HOME": str(shop.home)})
+
+    assert "Run `tracker demo` first" in tracker("--demo", "ranges").stderr
+    for day in TODAY - timedelta(days=200), TODAY:
+        set_today(day)
+        assert tracker("demo").exit_code == 0
+    days = tracker("history", "pmkm/127s", "--demo", "--days", "999", "--format", "json").stdout
+    assert min(row["day"] for row in json.loads(days)) == str(TODAY - timedelta(days=90))
+    assert shop.stored() == []
+
+
+def test_simulated_prices_never_enter_a_real_store(shop, demo, tmp_path):
+    assert "real store" in shop("demo", status=2).stderr
+    demo("history", "mkm/127", "--as-of", demo.day, "--output", "saved.csv")
+    assert "simulated" in shop("ingest", "history", "saved.csv", status=2).stdout
+    write_mirror(tmp_path / "mirror", TODAY, 10)
+    with serving(tmp_path / "mirror") as shop.mirror:
+        assert "  stored  " not in shop.update(status=1).stdout
+    for kind, name in ("scryfall", "default-cards-*"), ("ecb", "*90d.xml"):
+        path = next((tmp_path / "mirror").rglob(name))
+        assert "simulated" in shop("ingest", kind, path, status=2).stdout
+    assert shop.stored() == []
+    assert len(shop.rows("ranges")) == 8
+
+
+def test_real_prices_never_enter_the_demos_store(demo, web):
+    assert "takes no real prices" in demo("update", status=2).stderr
+    serve_everything(web)
+    web.put("mtgjson.com/api/v5/Meta.json", {"meta": {"date": str(demo.day + timedelta(days=1))}})
+    assert (
+        "is the demo's" in demo("update", "--mirror", web.url, "--feed", "mtgjson", status=1).stdout
+    )
