@@ -1,13 +1,10 @@
 """Observations as they are stored."""
 
-from collections.abc import Collection
-
 from tracker.matching.cards import find_card
 from tracker.model.observations import SERIES
 from tracker.model.scope import Scope
 from tracker.reports.ranges import why_window_is_empty
 from tracker.reports.report import Report, make_report
-from tracker.store.prices import shards_of
 from tracker.store.store import Store
 
 _ADDRESS = ["name", "set", "collector_number"]
@@ -19,10 +16,8 @@ def history(store: Store, scope: Scope, card: str, every_market: bool = True) ->
     store.require_catalog()
     printings = find_card(store.tables, card).printings
     ids = set(printings["scryfall_id"])
-    where: dict[str, Collection[str]] = {"scryfall_id": ids}
-    if not every_market:
-        where["market"] = scope.markets
-    rows = store.prices.read(shards_of(ids), scope.first_day, scope.as_of, where)
+    where = None if every_market else {"market": scope.markets}
+    rows = store.prices.read(ids, scope.first_day, scope.as_of, where)
     rows = rows.astype(dict.fromkeys([*SERIES, "currency", "feed"], "str"))
     rows = rows.assign(price=rows["cents"] / 100)
     rows = rows.merge(printings[["scryfall_id", *_ADDRESS]], how="left")[COLUMNS]

@@ -1,20 +1,19 @@
 """The ``price`` observations that a report works from."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from datetime import date
 
 import pandas as pd
 
 from tracker.model.observations import KEY
 from tracker.model.scope import Scope
+from tracker.store.files import Between
 from tracker.store.store import Store
 
 
 def read_prices(
-    store: Store, scope: Scope, shards: Iterable[str], ids: Collection[str] | None, first: date
+    store: Store, scope: Scope, ids: Collection[str] | Between, first: date
 ) -> pd.DataFrame:
     """The scope's markets from ``first`` through the as-of day, sorted by series and day."""
-    where: dict[str, Collection[str]] = {"measure": ["price"], "market": scope.markets}
-    if ids is not None:
-        where["scryfall_id"] = ids
-    return store.prices.read(shards, first, scope.as_of, where, [*KEY, "cents", "currency", "feed"])
+    where = {"measure": ("price",), "market": scope.markets}
+    return store.prices.read(ids, first, scope.as_of, where, [*KEY, "cents", "currency", "feed"])

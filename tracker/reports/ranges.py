@@ -16,7 +16,8 @@ from tracker.reports.prices import read_prices
 from tracker.reports.rates import Converter
 from tracker.reports.report import Report, make_report
 from tracker.reports.series import CHANGES, current, first_day_needed, summarise
-from tracker.store.prices import SHARDS, in_threads, shards_of
+from tracker.store.files import Between
+from tracker.store.prices import in_threads, pieces
 from tracker.store.store import Store
 
 COLUMNS = [
@@ -28,7 +29,6 @@ _MONEY = ["low", "high", "mean", "price", "native_price", "pooled_low", "pooled_
 _COUNTS = ["observations", "pooled_observations", "markets"]
 _WORDS = [*VARIANT, "price_market", "native_currency", "feed"]
 _CATALOG = ["scryfall_id", "name", "set", "collector_number", "released", "finishes", "paper"]
-_FEW = 64  # Printings that are cheaper to read in one go than shard by shard.
 
 
 def ranges(
@@ -90,16 +90,14 @@ def market_figures(
 ) -> pd.DataFrame:
     """A row for each variant and market with a price, or only the one with the current price."""
 
-    def of_shards(shards: list[str]) -> pd.DataFrame:
-        prices = read_prices(store, scope, shards, ids, first_day_needed(scope))
+    def of_piece(piece: Collection[str] | Between) -> pd.DataFrame:
+        prices = read_prices(store, scope, piece, first_day_needed(scope))
         figures = summarise(prices, scope, converter)
         if current_only:
             figures = current(figures, scope)
         return figures.astype(dict.fromkeys(_WORDS, "str")).drop(columns="measure")
 
-    few = ids is not None and len(ids) <= _FEW
-    work = [shards_of(ids)] if few else [[shard] for shard in SHARDS]
-    figures = pd.concat(in_threads(of_shards, work), ignore_index=True)
+    figures = pd.concat(in_threads(of_piece, pieces(ids)), ignore_index=True)
     figures[_MONEY] = figures[_MONEY] / 100
     return figures
 

@@ -14,7 +14,6 @@ from tracker.model.words import SHOPS
 from tracker.reports import ranges
 from tracker.reports.prices import read_prices
 from tracker.reports.rates import NO_RATE, Converter
-from tracker.store.prices import shards_of
 from tracker.store.store import Store
 
 
@@ -75,7 +74,7 @@ def _panels(
     figures = ranges.market_figures(
         store, scope, ids, Converter(store.tables, scope.currency), True
     )
-    prices = read_prices(store, scope, shards_of(ids), ids, scope.first_day)
+    prices = read_prices(store, scope, ids, scope.first_day)
     cents = converter.convert(prices)
     points = prices.assign(price=cents / 100)[cents != NO_RATE]
     return [

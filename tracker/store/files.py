@@ -6,7 +6,7 @@ import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple, TypeAlias
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -92,10 +92,20 @@ def open_parquet(path: Path, dictionaries: Sequence[str] = ()) -> Iterator[pq.Pa
             raise damaged(path, str(error).strip().splitlines()[0]) from None
 
 
+class Between(NamedTuple):
+    """Text from ``low`` up to, but not including, ``high``."""
+
+    low: str
+    high: str
+
+
+Where: TypeAlias = Mapping[str, Collection[str] | Between]
+
+
 def read_parquet(
     path: Path,
     columns: Sequence[str],
-    where: Mapping[str, Collection[str]] | None = None,
+    where: Where | None = None,
     dictionaries: Sequence[str] = (),
 ) -> pa.Table:
     """The rows whose ``where`` columns hold one of the given values."""
@@ -110,24 +120,35 @@ def read_parquet(
         table = file.read_row_groups(groups, wanted, use_threads=False).select(wanted)
     keep = None
     for name, values in where.items():
-        found = _is_in(table[name], pa.array(list(values), pa.string()))
+        found = _matches(table[name], values)
         keep = found if keep is None else pc.and_(keep, found)
     table = table.select(list(columns))
     return table if keep is None else table.filter(keep)
 
 
-def _is_in(column: pa.ChunkedArray, values: pa.Array) -> pa.ChunkedArray:
+def _matches(column: pa.ChunkedArray, values: Collection[str] | Between) -> pa.ChunkedArray:
+    wanted = pa.array(list(values), pa.string())
+
+    def test(texts: pa.Array) -> pa.Array:
+        if isinstance(values, Between):
+            return pc.and_(pc.greater_equal(texts, wanted[0]), pc.less(texts, wanted[1]))
+        return pc.is_in(texts, wanted)
+
     if not pa.types.is_dictionary(column.type):
-        return pc.is_in(column, values)
-    found = [pc.is_in(chunk.dictionary, values).take(chunk.indices) for chunk in column.chunks]
+        return test(column)
+    found = [test(chunk.dictionary).take(chunk.indices) for chunk in column.chunks]
     return pa.chunked_array(found, pa.bool_())
 
 
-def _may_hold(file: pq.ParquetFile, index: int, name: str, values: Collection[str]) -> bool:
+def _may_hold(
+    file: pq.ParquetFile, index: int, name: str, values: Collection[str] | Between
+) -> bool:
     # Only the first column, which is always flat and text, has statistics worth pruning by.
     column = file.metadata.row_group(index).column(0)
     statistics = column.statistics
     if column.path_in_schema != name or statistics is None or not statistics.has_min_max:
         return True
     low, high = statistics.min, statistics.max
+    if isinstance(values, Between):
+        return bool(low < values.high and high >= values.low)
     return any(low <= value <= high for value in values)

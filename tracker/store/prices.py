@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
+from itertools import pairwise
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,11 +18,12 @@ import pyarrow.parquet as pq
 from tracker.model.days import numbered_day
 from tracker.model.observations import COLUMNS, KEY
 from tracker.store import rows
-from tracker.store.files import open_parquet, read_parquet, replacing
+from tracker.store.files import Between, Where, open_parquet, read_parquet, replacing
 
 SHARDS = "0123456789abcdef"
 _GROUP_ROWS = 32_768
-# Each thread holds one shard, so this is also the bound on memory.
+_PIECE = 1000  # Printings.
+# Each thread holds one file or piece, so this is also the bound on memory.
 _THREADS = min(2, os.cpu_count() or 1)
 _DAYS_KEY = b"tracker.days"
 
@@ -38,9 +40,17 @@ def in_threads(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list
         pool.shutdown(cancel_futures=True)
 
 
-def shards_of(ids: Collection[str] | None) -> list[str]:
-    """The shards that hold these printings; all of them for ``None``."""
-    return list(SHARDS) if ids is None else sorted({scryfall_id[0] for scryfall_id in ids})
+def _shards_of(ids: Collection[str] | Between) -> list[str]:
+    return [ids.low[0]] if isinstance(ids, Between) else sorted({each[0] for each in ids})
+
+
+def pieces(ids: Collection[str] | None) -> Sequence[Collection[str] | Between]:
+    """Split printings, or the whole catalog for ``None``, into parts that are small to read."""
+    if ids is None:
+        cuts = list(pairwise(["", "4", "8", "c", "g"]))
+        return [Between(shard + low, shard + high) for shard in SHARDS for low, high in cuts]
+    ordered = sorted(ids)
+    return [ordered[start : start + _PIECE] for start in range(0, len(ordered) or 1, _PIECE)]
 
 
 class Prices:
@@ -58,18 +68,18 @@ class Prices:
 
     def read(
         self,
-        shards: Iterable[str],
+        ids: Collection[str] | Between,
         first: date,
         last: date,
-        where: Mapping[str, Collection[str]] | None = None,
+        where: Where | None = None,
         columns: Sequence[str] = COLUMNS,
     ) -> pd.DataFrame:
-        """The observations of those days, sorted by key. ``columns`` must include the key."""
+        """The printings' observations of those days, sorted by key. ``columns`` must include the key."""
         months = self._months(first, last)
         tables = []
-        for shard in shards:
+        for shard in _shards_of(ids):
             for month in months:
-                table = self._load(month, shard, where, columns)
+                table = self._load(month, shard, {"scryfall_id": ids, **(where or {})}, columns)
                 if month == first.isoformat()[:7]:
                     table = table.filter(pc.greater_equal(table["day"], pa.scalar(first)))
                 if month == last.isoformat()[:7]:
@@ -103,13 +113,13 @@ class Prices:
         """Copy the rows of old ids to their survivors, whose own rows win; then drop the old."""
         old_ids = pa.array(list(survivors))
         new_ids = pa.array(list(survivors.values()))
-        old_shards = shards_of(survivors)
+        old_shards = _shards_of(survivors)
         for month in self._months():
             found = {s: self._load(month, s, {"scryfall_id": survivors}) for s in old_shards}
             moving = pa.concat_tables(found.values())
             ids = new_ids.take(pc.index_in(moving["scryfall_id"].cast(pa.string()), old_ids))
             moving = moving.set_column(0, rows.SCHEMA.field(0), pc.dictionary_encode(ids))
-            for shard in shards_of(pc.unique(ids).to_pylist()):
+            for shard in _shards_of(pc.unique(ids).to_pylist()):
                 self.merge(month, shard, moving.filter(pc.starts_with(ids, shard)), True)
             for shard in (shard for shard, table in found.items() if table.num_rows):
                 stored = self._load(month, shard)
@@ -120,7 +130,7 @@ class Prices:
         self,
         month: str,
         shard: str,
-        where: Mapping[str, Collection[str]] | None = None,
+        where: Where | None = None,
         columns: Sequence[str] = COLUMNS,
     ) -> pa.Table:
         path = self._path(month, shard)

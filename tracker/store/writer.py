@@ -41,6 +41,7 @@ class Writer:
     def merge(self) -> None:
         """Merge every waiting batch, then follow id migrations. Safe to repeat after a kill."""
         batches = self.incoming.sealed()
+        pa.default_memory_pool().release_unused()  # The merge's threads cannot reuse it.
 
         def merge_part(part: tuple[str, str]) -> None:
             self.store.prices.merge(*part, pa.concat_tables(b.load(*part) for b in batches))
