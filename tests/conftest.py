@@ -1,3 +1,5 @@
+import os
+import shutil
 from datetime import UTC, datetime, time
 
 import pytest
@@ -23,8 +25,9 @@ settings.load_profile("quick")
 
 @pytest.fixture(autouse=True)
 def private_folders(tmp_path, monkeypatch):
-    """No test sees the developer's store, or writes into the checkout."""
-    monkeypatch.delenv("TRACKER_HOME", raising=False)
+    """No test sees the developer's store or keys, or writes into the checkout."""
+    for name in [name for name in os.environ if name.startswith("TRACKER_")]:
+        monkeypatch.delenv(name)
     monkeypatch.setattr("tracker.store.home.user_data_path", lambda name, **_: tmp_path / name)
     monkeypatch.chdir(tmp_path)
 
@@ -59,8 +62,16 @@ def cli(tmp_path, web, set_today):
     return Cli(tmp_path / "home", web.url)
 
 
-@pytest.fixture
-def shop(cli):
-    """A home with the small catalog and no prices."""
+@pytest.fixture(scope="session")
+def catalog_home(tmp_path_factory):
+    cli = Cli(tmp_path_factory.mktemp("catalog") / "home")
     cli.catalog()
+    shutil.rmtree(cli.home / "runs")
+    return cli.home
+
+
+@pytest.fixture
+def shop(catalog_home, cli):
+    """A home with the small catalog and no prices."""
+    shutil.copytree(catalog_home, cli.home)
     return cli

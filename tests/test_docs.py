@@ -45,7 +45,7 @@ def test_the_examples_run_on_the_demo():
     exec(page("docs/api.md").split("```python")[1].split("```")[0], names)
     assert len(names["lineage"]) == 7
 
-    for command in "ranges", "history":
+    for command in "ranges", "history", "crosscheck":
         documented = re.search(
             f"^\\| `{command}` \\| `(scry.*)`", page("docs/usage.md"), re.MULTILINE
         )

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from tracker.model.scope import Scope
-from tracker.reports import history, lineage, ranges
+from tracker.reports import crosscheck, history, lineage, ranges
 from tracker.reports.report import Report
 from tracker.store.home import find_home
 from tracker.store.store import Store
@@ -20,6 +20,7 @@ class Tracker:
 
     ``card`` is a name, ``set/number``, a Scryfall id or a Scryfall URL. ``as_of``, ``days``,
     ``currency`` and ``markets`` default to today and the settings, as on the command line.
+    ``raw`` puts glitches back.
     Whatever the command line would say on standard error is a ``UserWarning`` here.
     """
 
@@ -49,9 +50,10 @@ class Tracker:
         as_of: date | str | None = None,
         days: int | None = None,
         markets: str | Sequence[str] = (),
+        raw: bool = False,
     ) -> pd.DataFrame:
         """The card's observations as stored, on every market unless some are named."""
-        scope = self._scope(as_of, days, None, markets)
+        scope = self._scope(as_of, days, None, markets, raw)
         return _rows(history.history(self._store, scope, card, every_market=not markets))
 
     def ranges(
@@ -65,9 +67,10 @@ class Tracker:
         days: int | None = None,
         currency: str | None = None,
         markets: str | Sequence[str] = (),
+        raw: bool = False,
     ) -> pd.DataFrame:
         """The current price, range and changes of each variant of a card, a set or the catalog."""
-        scope = self._scope(as_of, days, currency, markets)
+        scope = self._scope(as_of, days, currency, markets, raw)
         return _rows(ranges.ranges(self._store, scope, card, set, finish, by_market))
 
     def variants(
@@ -78,10 +81,27 @@ class Tracker:
         days: int | None = None,
         currency: str | None = None,
         markets: str | Sequence[str] = (),
+        raw: bool = False,
     ) -> pd.DataFrame:
         """Every variant of the card in every set, with its treatment and figures."""
-        scope = self._scope(as_of, days, currency, markets)
+        scope = self._scope(as_of, days, currency, markets, raw)
         return _rows(lineage.variants(self._store, scope, card))
+
+    def crosscheck(
+        self,
+        card: str,
+        *,
+        finish: str | None = None,
+        as_of: date | str | None = None,
+        days: int | None = None,
+        currency: str | None = None,
+        markets: str | Sequence[str] = (),
+        raw: bool = False,
+    ) -> pd.DataFrame:
+        """What each market says about each variant of the card, and whether they agree."""
+        scope = self._scope(as_of, days, currency, markets, raw)
+        scope = scope if markets else scope.on_every_market()
+        return _rows(crosscheck.crosscheck(self._store, scope, card, finish))
 
     def _scope(
         self,
@@ -89,9 +109,10 @@ class Tracker:
         days: int | None,
         currency: str | None,
         markets: str | Sequence[str],
+        raw: bool,
     ) -> Scope:
         named = [markets] if isinstance(markets, str) else markets
-        return self._store.settings.scope(as_of, days, currency, named)
+        return self._store.settings.scope(as_of, days, currency, named, raw)
 
 
 def open_store(home: str | os.PathLike[str] | None = None, *, demo: bool = False) -> Tracker:

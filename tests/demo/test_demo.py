@@ -49,12 +49,22 @@ def test_the_suggested_commands_work_as_printed(demo):
         assert "Simulated" in result.stdout + result.stderr
 
 
-@pytest.mark.parametrize("command", ["show", "variants", "history", "ranges"])
+@pytest.mark.parametrize(
+    "command", ["show", "variants", "history", "ranges", "crosscheck", "sales"]
+)
 def test_every_output_says_that_it_is_simulated(demo, command):
     assert demo(command, "mkm/127").stdout.startswith("Simulated prices")
     assert {row["simulated"] for row in demo.rows(command, "mkm/127")} == {"true"}
     document = json.loads(demo(command, "mkm/127", "--format", "json").stdout)
     assert (document if command == "show" else document[0])["simulated"] is True
+
+
+def test_the_demo_shows_six_markets_one_glitch_and_a_disagreement(demo):
+    rows = demo.rows("crosscheck", "Fugitive Codebreaker")
+    assert len({row["market"] for row in rows}) == 6
+    assert sum(int(row["excluded"]) for row in demo.rows("ranges", "--market", "all")) == 1
+    diverging = {(r["collector_number"], r["finish"]) for r in rows if r["verdict"] == "diverge"}
+    assert diverging == {("348", "foil")}
 
 
 def test_a_chart_says_that_it_is_simulated(demo, tmp_path):

@@ -29,6 +29,7 @@ SPELLINGS = {
         (",", ";"), ("1234.50", "1.234,50"), ("0.30", "0,3")
     ),
     "symbols": respelled(("1234.50", '"$1,234.50"'), ("0.30", "0.30 €")),
+    "spaces between thousands": respelled(("1234.50", "1\u00a0234.50")),
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16 without a mark": CLEAN.encode("utf-16-le"),
     "windows": respelled(("\n", "\r\n"), ("0.30", "€0.30")).encode("cp1252"),
@@ -91,6 +92,8 @@ def test_an_amount_that_could_be_a_thousand_times_more_is_asked_about(shop):
         (f"{ID},foil,ebay,March 2026,1.00,USD", "is not a day"),
         (f"{ID},foil,ebay,2031-01-01,1.00,USD", "in the future"),
         (f"{ID},foil,ebay,{ago(1)},-1.00,USD", "is not a price"),
+        (f"{ID},foil,ebay,{ago(1)},12 50,USD", "is not a price"),
+        (f"{ID},foil,ebay,26-02-03,1.00,USD", "is not a day"),
         (f"{ID},foil,ebay,{ago(1)},1e3,USD", "is not a price"),
         (f"{ID},foil,ebay,{ago(1)},1,50,USD", "more cells than the header"),
         (f"{ID},foil,cardmarket,{ago(1)},1.00,USD", "kept in EUR"),
@@ -117,3 +120,9 @@ def test_a_bad_row_is_named_and_costs_only_itself(shop, row, cause):
 )
 def test_a_file_that_is_not_history_is_refused(shop, content, cause):
     assert cause in shop("ingest", "history", shop.file("mine.csv", content), status=2).stdout
+
+
+def test_two_prices_for_one_day_are_both_left_out(shop):
+    path = shop.file("mine.csv", CLEAN + f"{ID},foil,cardmarket,2026-01-23,3.00,EUR")
+    assert "row 3: another row" in shop("ingest", "history", path, status=3).stderr
+    assert shop.cents() == {"2026-01-02": 123450}

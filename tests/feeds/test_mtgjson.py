@@ -242,3 +242,35 @@ def test_streaming_gives_what_reading_the_whole_file_gives(
         for (index, market), days in points.items()
         for day, price in days.items()
     }
+
+
+def test_one_file_that_the_store_lost_is_filled_again(shop, web):
+    points = {ago(1): 1.0, ago(0): 1.0}
+    serve_mtgjson(web, [retail(SPARK, points), retail(RELIC, points)])
+    shop.update("mtgjson")
+    before = shop.stored()
+    (shop.home / f"prices/2026-03/{SPARK['id'][0]}.parquet").unlink()
+    assert 0 < len(shop.stored()) < len(before)
+    shop.update("mtgjson")
+    assert shop.stored() == before
+
+
+def test_prices_skipped_for_a_late_catalog_are_filled_once_it_has_them(cli, web):
+    cli.catalog([RELIC])
+    serve_mtgjson(web, [retail(item, {ago(9): 1.0, ago(0): 1.0}) for item in (SPARK, RELIC)])
+    cli.update("mtgjson")
+    cli.update("mtgjson")
+    cli.catalog()
+    cli.update("mtgjson")
+    cli.update("mtgjson")
+    assert (len(cli.cents(scryfall_id=SPARK["id"])), downloads(web)) == (2, (2, 0))
+
+
+def test_a_history_that_is_cut_short_makes_no_holes(shop, web):
+    serve_until(web, 12)
+    shop.update("mtgjson")
+    serve_mtgjson(web, [retail(SPARK, {ago(2): 1.0, ago(1): 1.0})], day=ago(1))
+    assert "asked again" in shop.update("mtgjson").stderr
+    serve_until(web, 0)
+    shop.update("mtgjson")
+    assert len(shop.cents()) == 103

@@ -19,6 +19,7 @@ from tests.support.feeds import (
     migration,
     priced,
     serve_scryfall,
+    some_id,
 )
 from tests.support.web import Reply
 
@@ -199,3 +200,22 @@ def test_an_older_saved_file_adds_prices_and_leaves_the_catalog(shop):
     shop.catalog([priced(SPARK, usd="1.00") | {"rarity": "common"}], day=ago(30))
     assert shop.cents() == {ago(30): 100}
     assert set(tracker.open_store(shop.home).catalog()["rarity"]) == {"rare"}
+
+
+def test_a_file_from_the_future_leaves_the_catalog_alone(shop):
+    path = shop.file("cards-20270808211028.jsonl.gz", json_lines([SPARK | {"finishes": ["foil"]}]))
+    assert "future" in shop("ingest", "scryfall", path, status=2).stdout
+    assert len(shop.rows("ranges", "abc/1")) == 2
+
+
+def test_a_given_date_cannot_override_a_files_own(shop):
+    path = shop.file("cards-20260101090000.jsonl.gz", json_lines([priced(SPARK, usd="9.00")]))
+    assert "2026-01-01" in shop("ingest", "scryfall", path, "--date", TODAY, status=2).stdout
+    assert shop.stored() == []
+
+
+def test_saved_translations_are_not_taken_for_printings(shop):
+    french = [SPARK | {"id": some_id("fr"), "lang": "fr"}, card("Spark", "fbb/1", lang="fr")]
+    assert "1 translation" in shop.catalog(french).stderr
+    assert [row["set"] for row in shop.rows("ranges", "Spark")].count("abc") == 4
+    assert len(shop.rows("ranges", "fbb/1")) == 2

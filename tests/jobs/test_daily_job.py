@@ -8,7 +8,7 @@ FIRST_FEEDS = ("scryfall", "mtgjson", "ecb")
 
 
 def charts(cli):
-    return sorted(path.name for path in cli.home.glob(f"reports/{TODAY}/charts/*"))
+    return sorted(path.name for path in cli.home.glob(f"reports/{TODAY}/charts/[!.]*"))
 
 
 def test_a_first_run_says_its_size_collects_and_reports(cli, web):
@@ -63,6 +63,7 @@ def test_the_weeks_biggest_movers_are_charted_without_penny_cards(shop):
 def test_named_cards_replace_the_movers_and_a_typo_costs_one_chart(shop):
     shop.prices(SPARK, {7: 10, 0: 11})
     shop("report")
+    (shop.home / f"reports/{TODAY}/charts/mine.png").touch()
     shop.settings('[report]\ncards = ["Old Relic", "Sparc"]\nchart_format = "svg"')
     assert 'Did you mean "Spark"' in shop("report", status=3).stderr
-    assert charts(shop) == ["old-relic-abc-2.svg"]
+    assert charts(shop) == ["mine.png", "old-relic-abc-2.svg"]

@@ -10,7 +10,9 @@ AS_OF = ("--as-of", "2026-08-08")
 
 
 def test_ranges_agree_to_the_cent(replay, recordings):
-    rows = {(row["scryfall_id"], row["finish"]): row for row in replay.rows("ranges", *AS_OF)}
+    rows = {
+        (row["scryfall_id"], row["finish"]): row for row in replay.rows("ranges", "--raw", *AS_OF)
+    }
     assert len(rows) == 181_093
     with gzip.open(recordings / "replay/expected-ranges.csv.gz", "rt") as file:
         expected = list(csv.DictReader(file))

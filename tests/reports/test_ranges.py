@@ -54,7 +54,7 @@ def test_a_huge_price_converts_exactly(shop):
     shop.prices(SPARK, {0: "999999999.99"})
     cents = (2 * 99999999999 * 20584961000 + 1234567) // (2 * 1234567)
     assert (
-        shop.row(SPARK, "nonfoil", "--currency", "IDR")["price"]
+        shop.row(SPARK, "nonfoil", "--currency", "IDR", "--raw")["price"]
         == f"{cents // 100}.{cents % 100:02}"
     )
 

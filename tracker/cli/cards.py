@@ -4,28 +4,23 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tracker.cli.options import Output, output_options, output_path, price_options
+from tracker.cli.options import (
+    CARD_HELP,
+    Output,
+    card_argument,
+    output_options,
+    output_path,
+    price_options,
+)
 from tracker.model.errors import InputError
 
 if TYPE_CHECKING:
     from tracker.model.scope import Scope
     from tracker.store.store import Store
 
-_CARD = "CARD is a name, a set and number such as pmkm/127s, a Scryfall id or a Scryfall link."
 
-
-def _joined(
-    context: click.Context, argument: click.Parameter, words: tuple[str, ...]
-) -> str | None:
-    return " ".join(words) if words else None
-
-
-# A name may be typed without quotes.
-_card = click.argument("card", nargs=-1, required=True, callback=_joined, metavar="CARD")
-
-
-@click.command(epilog=_CARD)
-@_card
+@click.command(epilog=CARD_HELP)
+@card_argument()
 @price_options
 @output_options
 def show(store: "Store", scope: "Scope", card: str, output: Output) -> None:
@@ -51,8 +46,8 @@ def show(store: "Store", scope: "Scope", card: str, output: Output) -> None:
     printing.warn(summary.lineage.notes)
 
 
-@click.command(epilog=_CARD)
-@_card
+@click.command(epilog=CARD_HELP)
+@card_argument()
 @price_options
 @output_options
 def variants(store: "Store", scope: "Scope", card: str, output: Output) -> None:
@@ -64,8 +59,8 @@ def variants(store: "Store", scope: "Scope", card: str, output: Output) -> None:
     print_report(lineage.variants(store, scope, card), scope, variants_table, output)
 
 
-@click.command(epilog=_CARD)
-@_card
+@click.command(epilog=CARD_HELP)
+@card_argument()
 @price_options
 @output_options
 def history(store: "Store", scope: "Scope", card: str, output: Output) -> None:
@@ -85,8 +80,8 @@ def history(store: "Store", scope: "Scope", card: str, output: Output) -> None:
         warn(["history gives prices as stored, each in its market's currency; none is converted."])
 
 
-@click.command(epilog=_CARD)
-@_card
+@click.command(epilog=CARD_HELP)
+@card_argument()
 @click.option("--finish", metavar="F", help="Draw only this finish.")
 @click.option(
     "--output", metavar="FILE", help="A .png, .svg or .pdf file. Default: a PNG named for the card."
@@ -111,8 +106,8 @@ def chart(
     say(str(path))
 
 
-@click.command(epilog=_CARD)
-@click.argument("card", nargs=-1, callback=_joined, metavar="[CARD]")
+@click.command(epilog=CARD_HELP)
+@card_argument(required=False)
 @click.option("--set", "set_code", metavar="CODE", help="Only this set.")
 @click.option("--finish", metavar="F", help="Only this finish: nonfoil, foil or etched.")
 @click.option("--by-market", is_flag=True, help="A row for each variant and market with a price.")
@@ -134,3 +129,24 @@ def ranges(
 
     rows = report.ranges(store, scope, card, set_code, finish, by_market)
     print_report(rows, scope, ranges_table, output)
+
+
+@click.command(epilog=CARD_HELP)
+@card_argument()
+@click.option("--finish", metavar="F", help="Only this finish: nonfoil, foil or etched.")
+@price_options
+@output_options
+def crosscheck(
+    store: "Store", scope: "Scope", card: str, finish: str | None, output: Output
+) -> None:
+    """What each market says, and whether they agree.
+
+    Covers every paper market unless --market names some.
+    """
+    from tracker.cli.printing import print_report
+    from tracker.render.tables import crosscheck_table
+    from tracker.reports import crosscheck as report
+
+    if not click.get_current_context().params["markets"]:
+        scope = scope.on_every_market()
+    print_report(report.crosscheck(store, scope, card, finish), scope, crosscheck_table, output)

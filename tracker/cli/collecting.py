@@ -28,15 +28,16 @@ def _print_results(results: Sequence["FeedResult"]) -> None:
     for result in results:
         warn(f"{result.feed}: {note}" for note in result.notes)
     for result in results:
-        say(f"{result.feed:<12}{result.status:<11}{result.detail()}")
+        say(f"{result.feed:<12}{result.status:<12}{result.detail()}")
 
 
-def _update(store: "Store", feeds: Sequence[str], mirror: str | None) -> int:
+def _update(store: "Store", feeds: Sequence[str], mirror: str | None, quiet: bool = False) -> int:
     from tracker.cli.printing import ConsoleProgress
     from tracker.jobs.results import exit_status
     from tracker.jobs.update import update
+    from tracker.model.progress import Progress
 
-    results = update(store.home, feeds, mirror, ConsoleProgress())
+    results = update(store.home, feeds, mirror, Progress() if quiet else ConsoleProgress())
     _print_results(results)
     return exit_status(results)
 
@@ -99,23 +100,46 @@ def update(feeds: Sequence[str], mirror: str | None) -> None:
     type=click.Choice(["dmy", "mdy"], case_sensitive=False),
     help="How to read dates such as 01/02/2026 in your own files.",
 )
+@click.option("--card", metavar="CARD", help="The printing that a saved eBay page was about.")
 @home_options
-def ingest(kind: str, files: Sequence[Path], day: str | None, date_order: str | None) -> None:
+def ingest(
+    kind: str, files: Sequence[Path], day: str | None, date_order: str | None, card: str | None
+) -> None:
     """Load saved files.
 
     KIND is a feed's name for that feed's downloads, or `history` for your own records in the
-    columns that `tracker history` writes.
+    columns that `tracker history` writes. `ebay` takes saved sold-search pages and Seller Hub's
+    orders report.
     """
     from tracker.feeds.feed import Saved
     from tracker.jobs.ingest import ingest
     from tracker.jobs.results import exit_status
     from tracker.model.days import parse_day
 
-    saved = Saved(files, None if day is None else parse_day(day), date_order)
+    saved = Saved(files, None if day is None else parse_day(day), date_order, card)
     result = ingest(open_store().home, kind, saved)
     _print_results([result])
     status = exit_status([result])
     raise SystemExit(2 if status == 1 else status)  # Here a failure is the files' fault.
+
+
+@click.command()
+@click.argument("feed", required=False)
+@home_options
+def accept(feed: str | None) -> None:
+    """Store a price list that was set aside as broken.
+
+    Takes FEED's newest such list. Without FEED, shows what is set aside and why.
+    """
+    from tracker.cli.printing import say
+    from tracker.jobs import accept as job
+
+    store = open_store()
+    if feed is not None:
+        _print_results([job.accept(store.home, feed)])
+        return
+    lines = [f"{name}: {why}." for name, why in job.set_aside(store)]
+    say("\n".join(lines) or "Nothing is set aside.")
 
 
 @click.command()
@@ -134,14 +158,17 @@ def demo() -> None:
     """
     from tracker.cli import printing
     from tracker.cli.invocation import command_line
-    from tracker.demo import CARD, FEEDS, demo_mirror
+    from tracker.demo import CARD, demo_mirror
+    from tracker.model.words import OPEN_FEEDS
     from tracker.render.show import summary_lines
     from tracker.reports.summary import summarise_card
 
     with demo_mirror(open_store(demo=True).home) as mirror:
         store = open_store(demo=True)
-        status = _run(store, FEEDS, mirror, None)
-    if status:
+        printing.say("Collecting simulated prices from a mirror on this machine")
+        status = _update(store, OPEN_FEEDS, mirror.url, quiet=True)
+        _print_results(mirror.load_saved_files())
+    if status := status or _report(store, store.settings.scope()):
         raise SystemExit(status)
     scope = store.settings.scope()
     summary = summarise_card(store, scope, "pmkm/127s")
@@ -153,6 +180,7 @@ def demo() -> None:
     where = ["--home", str(store.home)] if given_home() else ["--demo"]
     for words in (
         ["show", CARD],
+        ["crosscheck", "mkm/348"],
         ["variants", CARD],
         ["chart", "mkm/127"],
         ["ranges", "--set", "mkm"],

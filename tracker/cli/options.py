@@ -57,6 +57,20 @@ update_options = _together(
 )
 
 
+CARD_HELP = "CARD is a name, a set and number such as pmkm/127s, a Scryfall id or a Scryfall link."
+
+
+def card_argument(required: bool = True) -> Callable[[Command], Command]:
+    """The CARD argument; a name may be typed without quotes."""
+    return click.argument(
+        "card",
+        nargs=-1,
+        required=required,
+        callback=lambda _context, _argument, words: " ".join(words) if words else None,
+        metavar="CARD" if required else "[CARD]",
+    )
+
+
 def given_home() -> str | None:
     """The value of ``--home``, before or after the command."""
     return click.get_current_context().meta.get("tracker.home")
@@ -87,13 +101,19 @@ def price_options(command: Command) -> Command:
         multiple=True,
         help="Use this market (repeatable, in order of preference), or `all` for every paper one.",
     )
+    @click.option("--raw", is_flag=True, help="Put back the observations left out as glitches.")
     @home_options
     @functools.wraps(command)
     def with_scope(
-        as_of: str | None, days: int | None, currency: str | None, markets: list[str], **rest: Any
+        as_of: str | None,
+        days: int | None,
+        currency: str | None,
+        markets: list[str],
+        raw: bool,
+        **rest: Any,
     ) -> Any:
         store = open_store()
-        return command(store, store.settings.scope(as_of, days, currency, markets), **rest)
+        return command(store, store.settings.scope(as_of, days, currency, markets, raw), **rest)
 
     return with_scope
 
@@ -119,6 +139,8 @@ def output_options(command: Command) -> Command:
     def with_output(*first: Any, format_: str | None, output: str | None, **rest: Any) -> Any:
         path = None if output in (None, "-") else output_path(str(output))
         implied = path.suffix.lower()[1:] if path else ""
+        if implied in ("xlsx", "xls", "ods"):
+            raise InputError(f"{path} would be a workbook. Write a .csv; spreadsheets open those.")
         chosen = format_ or (implied if implied in ("csv", "json") else "table")
         return command(*first, output=Output(chosen, path), **rest)
 

@@ -2,28 +2,50 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tracker.demo.catalog import CARD
+from tracker.demo.catalog import CARD, make_catalog
 from tracker.demo.mirror import write_mirror
+from tracker.demo.saved import write_ebay_page, write_starcity
 from tracker.demo.server import serving
+from tracker.feeds.feed import Saved
+from tracker.jobs.ingest import ingest
+from tracker.jobs.results import FeedResult
 from tracker.model import days
-from tracker.model.words import FEEDS
 from tracker.store.writer import writing
 
-__all__ = ["CARD", "FEEDS", "demo_mirror"]
+__all__ = ["CARD", "demo_mirror"]
 
 _PRINTINGS = 320
 
 
+@dataclass(frozen=True)
+class Simulation:
+    """The open feeds are at ``url``; the keyed ones come as saved files."""
+
+    home: Path
+    url: str
+    saved: dict[str, Saved]
+
+    def load_saved_files(self) -> list[FeedResult]:
+        """Load the saved files, once the catalog is stored."""
+        return [ingest(self.home, kind, files) for kind, files in self.saved.items()]
+
+
 @contextmanager
-def demo_mirror(home: Path) -> Iterator[str]:
-    """Make ``home`` an empty simulated store, and serve a mirror for it at the yielded URL."""
+def demo_mirror(home: Path) -> Iterator[Simulation]:
+    """Make ``home`` an empty simulated store, and serve a mirror for it."""
     with writing(home, simulated=True) as writer:
         # Each demo's prices end today, and must not be spliced onto an earlier demo's.
         writer.clear_simulation()
-    with TemporaryDirectory() as folder:
-        write_mirror(Path(folder), days.today(), _PRINTINGS)
-        with serving(Path(folder)) as url:
-            yield url
+    with TemporaryDirectory() as name:
+        folder, day, printings = Path(name), days.today(), make_catalog(_PRINTINGS)
+        write_mirror(folder, day, _PRINTINGS)
+        saved = {
+            "starcity": Saved([write_starcity(folder, printings)], day),
+            "ebay": Saved([write_ebay_page(folder, day, printings)]),
+        }
+        with serving(folder) as url:
+            yield Simulation(home, url, saved)

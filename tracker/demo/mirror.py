@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import json
 import lzma
 import math
 import zipfile
@@ -13,11 +12,11 @@ from typing import Any
 from urllib.parse import quote
 
 from tracker.demo.catalog import CARD, LEGALITIES, Printing, made_up_id, make_catalog
+from tracker.demo.files import MARK, as_json, place, write_json
+from tracker.demo.marketplaces import write_marketplaces
 from tracker.demo.prices import DAYS, DOLLARS_A_EURO, simulate
 from tracker.model.days import days_ending
 
-# Every file carries this mark, which keeps it out of real stores.
-_MARK = {"simulated": True}
 _SCRYFALL_KEYS = {
     ("tcgplayer", "nonfoil"): "usd", ("tcgplayer", "foil"): "usd_foil",
     ("tcgplayer", "etched"): "usd_etched", ("cardmarket", "nonfoil"): "eur",
@@ -39,15 +38,7 @@ def write_mirror(folder: Path, day: date, size: int, full_weight: bool = False) 
     _write_scryfall(folder, day, printings, full_weight)
     _write_mtgjson(folder / "mtgjson.com/api/v5", day, printings)
     _write_ecb(folder / "www.ecb.europa.eu/stats/eurofxref", day)
-
-
-def _path(folder: Path, name: str) -> Path:
-    (folder / name).parent.mkdir(parents=True, exist_ok=True)
-    return folder / name
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    write_marketplaces(folder, day, printings)
 
 
 def _card_object(printing: Printing) -> dict[str, Any]:
@@ -59,7 +50,7 @@ def _card_object(printing: Printing) -> dict[str, Any]:
         "object": "card", "lang": "en", "games": ["paper", "mtgo"], "digital": False,
         "border_color": "black", "frame": "2015", "legalities": LEGALITIES,
     }  # fmt: skip
-    return usual | printing.facts | {"prices": prices} | _MARK
+    return usual | printing.facts | {"prices": prices} | MARK
 
 
 def _links(printing: Printing) -> dict[str, Any]:
@@ -80,17 +71,17 @@ def _write_scryfall(
 ) -> None:
     def write_list(name: str, items: Iterable[object]) -> None:
         page = {"object": "list", "has_more": False, "data": list(items)}
-        _path(folder, f"api.scryfall.com/{name}").write_text(_json(page), "utf-8")
+        write_json(folder, f"api.scryfall.com/{name}", page)
 
     def write_bulk(kind: str, objects: Iterable[object]) -> dict[str, Any]:
         slug = kind.replace("_", "-")
         name = f"data.scryfall.io/{slug}/{slug}-{day:%Y%m%d}000000.jsonl.gz"
-        with gzip.open(_path(folder, name), "wt", 6, "utf-8") as file:
-            file.writelines(_json(item) + "\n" for item in objects)
+        with gzip.open(place(folder, name), "wt", 6, "utf-8") as file:
+            file.writelines(as_json(item) + "\n" for item in objects)
         return {
             "object": "bulk_data", "id": made_up_id(kind), "type": kind,
             "updated_at": f"{day}T00:00:00.000+00:00", "jsonl_download_uri": f"https://{name}",
-            "compressed_size": (folder / name).stat().st_size, **_MARK,
+            "compressed_size": (folder / name).stat().st_size, **MARK,
         }  # fmt: skip
 
     card = next(printing.facts for printing in printings if printing.facts["name"] == CARD)
@@ -102,13 +93,13 @@ def _write_scryfall(
                 "default_cards",
                 (_card_object(p) | (_links(p) if full_weight else {}) for p in printings),
             ),
-            write_bulk("rulings", (ruling | {"comment": text} | _MARK for text in _RULINGS)),
+            write_bulk("rulings", (ruling | {"comment": text} | MARK for text in _RULINGS)),
         ],
     )
     sets = {
         facts["set"]: {
             "object": "set", "code": facts["set"], "name": facts["set_name"],
-            "set_type": facts["set_type"], "released_at": facts["released_at"], **_MARK,
+            "set_type": facts["set_type"], "released_at": facts["released_at"], **MARK,
         }
         for facts in (printing.facts for printing in printings)
     }  # fmt: skip
@@ -127,23 +118,23 @@ def _price_entry(printing: Printing, days: dict[int, str]) -> str:
             lists = provider.setdefault(market, {"buylist": {}, "retail": {}, "currency": currency})
             name = "normal" if finish == "nonfoil" else finish
             lists["buylist" if measure == "buy" else "retail"][name] = points
-    return _json(entry)
+    return as_json(entry)
 
 
 def _write_mtgjson(folder: Path, day: date, printings: Sequence[Printing]) -> None:
-    build = {"date": str(day), "version": f"5.3.0+{day:%Y%m%d}", **_MARK}
-    _path(folder, "Meta.json").write_text(_json({"meta": build, "data": build}))
+    build = {"date": str(day), "version": f"5.3.0+{day:%Y%m%d}", **MARK}
+    write_json(folder, "Meta.json", {"meta": build, "data": build})
     by_uuid = dict(sorted((u, printing) for printing in printings for u in printing.uuids))
     window = dict(enumerate(map(str, days_ending(day, DAYS))))
     del window[_FAILED_BUILD]
     for name, days in ("AllPrices", window), ("AllPricesToday", {DAYS - 1: str(day)}):
         with lzma.open(folder / f"{name}.json.xz", "wt", preset=1) as file:
-            file.write(f'{{"meta":{_json(build)},"data":{{')
+            file.write(f'{{"meta":{as_json(build)},"data":{{')
             for index, (uuid, printing) in enumerate(by_uuid.items()):
                 file.write(f'{"," * bool(index)}"{uuid}":{_price_entry(printing, days)}')
             file.write("}}")
     for name, rows in ("card", by_uuid), ("token", {}):
-        with gzip.open(_path(folder, f"csv/{name}Identifiers.csv.gz"), "wt") as file:
+        with gzip.open(place(folder, f"csv/{name}Identifiers.csv.gz"), "wt") as file:
             file.write("uuid,scryfallId,mcmId\n")
             for uuid, printing in rows.items():
                 file.write(
@@ -170,7 +161,7 @@ def _write_ecb(folder: Path, day: date) -> None:
     # The ECB ends each line with a comma; the mark stands in the empty column that this makes.
     lines = [f"Date,{','.join(levels)},simulated"]
     lines += [f"{when},{','.join(row.values())}," for when, row in rates.items()]
-    with zipfile.ZipFile(_path(folder, "eurofxref-hist.zip"), "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(place(folder, "eurofxref-hist.zip"), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("eurofxref-hist.csv", "\n".join(lines) + "\n")
     cubes = "".join(
         f'<Cube time="{when}">'

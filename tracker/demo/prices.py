@@ -1,6 +1,7 @@
 """Simulated prices: a random walk for each variant, which every market follows in its own way."""
 
 import uuid
+import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -21,6 +22,11 @@ _HABITS = {
     ("manapool", "price"): (0.85, 0.15, 15),
     ("cardhoarder", "price"): (0.2, 0.2, 1),
 }
+# One day's glitch and one lasting disagreement: which days, and how many times dearer.
+_ODDITIES = {
+    ("pmkm", "127s", "foil", "tcgplayer"): (slice(-13, -12), 100),
+    ("mkm", "348", "foil", "cardmarket"): (slice(-20, None), 3),
+}
 
 
 class Series(NamedTuple):
@@ -32,9 +38,15 @@ class Series(NamedTuple):
     cents: Ints
 
 
-def simulate(printing: Printing) -> Iterator[Series]:
+def stock(scryfall_id: str, shelf: str) -> int:
+    """How many copies a shop has; always the same for the same shelf."""
+    return zlib.crc32(f"{scryfall_id} {shelf}".encode()) % 20 + 1
+
+
+def simulate(printing: Printing, oddities: bool = True) -> Iterator[Series]:
     """All of a printing's series. The same printing always gives the same prices."""
     chance = np.random.default_rng(uuid.UUID(printing.facts["id"]).int)
+    number = printing.facts["collector_number"]
     every_day = np.arange(DAYS)
     for finish in printing.facts["finishes"]:
         steps = chance.normal(0, 0.018, DAYS)
@@ -50,6 +62,9 @@ def simulate(printing: Printing) -> Iterator[Series]:
             if market == "cardkingdom" and chance.random() < 0.3:  # Sold out, or not buying.
                 start = chance.integers(DAYS)
                 cents[start : start + chance.integers(3, 20)] = 0
+            oddity = _ODDITIES.get((printing.facts["set"], number, finish, market))
+            if oddity and oddities:
+                cents[oddity[0]] *= oddity[1]
             yield Series(finish, market, measure, cents)
 
 

@@ -1,15 +1,12 @@
 """The European Central Bank's reference rates: units of each currency for one euro."""
 
 import io
-from collections.abc import Iterator
-from functools import partial
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pandas as pd
 
 from tracker.feeds import unpack
-from tracker.feeds.feed import Context, Delivery, Feed, Saved, Step
+from tracker.feeds.feed import Context, Delivery, Feed, Step, each_file
 from tracker.feeds.http import Http
 from tracker.model.errors import BadFileError
 from tracker.model.tables import make_table
@@ -91,14 +88,6 @@ def _from_csv(text: str) -> pd.DataFrame:
     return wide.rename(columns={"Date": "day"}).melt("day", var_name="currency", value_name="rate")
 
 
-def read(saved: Saved, context: Context) -> Iterator[Step]:
-    """Any of the ECB's XML, CSV or zip files."""
-
-    def read_file(path: Path) -> Delivery:
-        return _parse(unpack.whole(path))
-
-    for path in saved.paths:
-        yield Step(str(path), partial(read_file, path))
-
-
-FEED = Feed("ecb", plan, read, needs_catalog=False)
+FEED = Feed(
+    "ecb", plan, each_file(lambda path, *_: _parse(unpack.whole(path))), needs_catalog=False
+)

@@ -4,14 +4,20 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+import msgspec
 import pandas as pd
 
 from tracker.feeds.http import HostRules, Http
+from tracker.matching.offers import OfferMatcher
 from tracker.model.errors import BadFileError
+from tracker.model.settings import Settings
 from tracker.model.tables import Tables
+
+_Row = TypeVar("_Row")
 
 
 @dataclass
@@ -28,9 +34,12 @@ class Delivery:
     memory: dict[str, Any] = field(default_factory=dict)
     skipped: Counter[str] = field(default_factory=Counter)  # Prices left out, by reason.
     unreadable: int = 0  # Lines that were not understood.
+    rows: Counter[str] = field(default_factory=Counter)  # A shop's or eBay's rows, by outcome.
+    errors: list[str] = field(default_factory=list)  # Why the delivery is only a part.
+    whole: bool = True  # False for part of a build, whose size then says nothing.
+    repeat: bool = False  # Nothing in it is news, so it is stored without being counted.
     notes: list[str] = field(default_factory=list)
     simulated: bool = False
-    stored_days: set[date] = field(default_factory=set)  # Filled by whoever takes the rows.
 
 
 @dataclass(frozen=True)
@@ -38,8 +47,15 @@ class Context:
     """What the store already holds, for a feed to plan and parse by."""
 
     tables: Tables
+    settings: Settings
     memory: Mapping[str, Any]
-    priced_days: Callable[[date, date], set[date]]
+    held_days: set[date]  # Recent days whose prices this feed delivered, and the store still has.
+    lost_days: set[date]  # Those that have gone from the store since, wholly or in part.
+
+    @cached_property
+    def offers(self) -> OfferMatcher:
+        """The matcher for a shop's rows; made on first use, after the catalog is stored."""
+        return OfferMatcher(self.tables)
 
 
 @dataclass(frozen=True)
@@ -58,6 +74,7 @@ class Saved:
     paths: Sequence[Path]
     day: date | None = None
     date_order: str | None = None
+    card: str | None = None
 
 
 @dataclass(frozen=True)
@@ -68,6 +85,8 @@ class Feed:
     plan: Callable[[Http, Context], Sequence[Step]]
     read: Callable[[Saved, Context], Iterator[Step]]
     needs_catalog: bool = True
+    keys: tuple[str, ...] = ()  # Without these it is "not set up".
+    dated: bool = True  # Whether its saved files say their own day.
     hosts: Mapping[str, HostRules] = field(default_factory=dict)
 
 
@@ -77,3 +96,29 @@ def check_mostly_readable(good: int, bad: int, what: str) -> None:
         raise BadFileError(f"it holds no {what}")
     if bad > good:
         raise BadFileError(f"only {good:,} of its {good + bad:,} entries are {what}")
+
+
+def decode_each(
+    kind: type[_Row], texts: Iterable[bytes | msgspec.Raw], delivery: Delivery
+) -> list[_Row]:
+    """Decode JSON texts one by one, counting those that do not fit ``kind``."""
+    decode = msgspec.json.Decoder(kind, strict=False).decode
+    rows = []
+    for text in texts:
+        try:
+            rows.append(decode(text))
+        except ValueError:
+            delivery.unreadable += 1
+    return rows
+
+
+def each_file(
+    parse: Callable[[Path, Saved, Context], Delivery],
+) -> Callable[[Saved, Context], Iterator[Step]]:
+    """A feed's ``read``, where every saved file stands on its own."""
+
+    def read(saved: Saved, context: Context) -> Iterator[Step]:
+        for path in saved.paths:
+            yield Step(str(path), partial(parse, path, saved, context))
+
+    return read

@@ -1,13 +1,11 @@
 """The user's own price records, in the shape that ``tracker history`` writes."""
 
-from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from tracker.feeds.feed import Context, Delivery, Saved, Step
+from tracker.feeds.feed import Context, Delivery, Saved, each_file
 from tracker.matching.variants import VariantGate
 from tracker.model import days as calendar
 from tracker.model.errors import InputError
@@ -22,12 +20,6 @@ _REQUIRED = ("scryfall_id", "finish", "market", "day", "price", "currency")
 _OPTIONAL = ("measure", "simulated")
 _ALIASES = {"date": "day", "scryfallid": "scryfall_id"}
 _NO_PRICE = ("", "-", "—", "n/a", "#n/a", "na", "nan", "null", "none")
-
-
-def read(saved: Saved, context: Context) -> Iterator[Step]:
-    """One step a file."""
-    for path in saved.paths:
-        yield Step(str(path), partial(_read_file, path, saved, context))
 
 
 def _word(cells: pd.Series) -> pd.Series:
@@ -104,4 +96,10 @@ def _check(sheet: pd.DataFrame, rows: pd.DataFrame, signs: pd.Series) -> Problem
             f"{name} prices are kept in {market.currency}, not as {{}}; give its own figure",
             sheet["price"] + " " + sheet["currency"],
         )
+    key = ["scryfall_id", "finish", "market", "measure", "day"]
+    prices = rows[problems.fine].groupby(key)["cents"].transform("nunique")
+    problems.add(prices > 1, "another row gives another price for the same day; keep one")
     return problems
+
+
+read = each_file(_read_file)

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import ipaddress
+import itertools
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,8 +23,11 @@ from tracker.model.version import VERSION
 USER_AGENT = f"mtg-tracker/{VERSION}"
 TIMEOUTS = (15, 120)  # Seconds to connect, and of silence.
 _PAUSES = (1, 4)  # Seconds before each further try.
+TRIES = len(_PAUSES) + 1
 _LONGEST_WAIT = 120  # A host that asks for more is left until the next run.
 _MOST_REDIRECTS = 5
+_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+_JSON = {"Accept": "application/json"}
 _LATER = "The next run tries again."
 
 _Result = TypeVar("_Result")
@@ -35,6 +39,22 @@ class HostRules:
 
     gap: float = 0
     after_429: float = 10
+
+
+@dataclass(frozen=True, repr=False)
+class Secret:
+    """Headers with the user's keys. They go only to ``host``, or to a mirror on loopback."""
+
+    host: str
+    headers: Mapping[str, str]
+
+
+class RefusedError(FeedError):
+    """A definite no, such as 403 or 404, which is not retried."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
 
 
 class _RetryError(FeedError):
@@ -81,6 +101,7 @@ class Http:
         mirror: str | None = None,
         progress: Progress | None = None,
     ) -> None:
+        self.requests_sent = 0
         self._folder = folder
         self._rules = rules
         self._mirror = check_mirror(mirror) if mirror else None
@@ -96,19 +117,29 @@ class Http:
         """Close the connections."""
         self._session.close()
 
-    def fetch(self, url: str, parse: Callable[[bytes], _Result]) -> _Result:
-        """Read a small reply. One that ``parse`` rejects may have been cut, so it is retried."""
+    def fetch(
+        self,
+        url: str,
+        parse: Callable[[bytes], _Result],
+        secret: Secret | None = None,
+        form: Mapping[str, str] | None = None,
+        tries: int = TRIES,
+    ) -> _Result:
+        """Read a small reply, posting ``form`` if there is one.
+
+        A reply that ``parse`` rejects may have been cut, so it is retried.
+        """
 
         def attempt() -> _Result:
             body = io.BytesIO()
-            with self._request("GET", url) as response:
+            with self._request("POST" if form else "GET", url, {}, secret, form) as response:
                 _copy(response, body, lambda _: None)
             try:
                 return parse(body.getvalue())
             except (BadFileError, ValueError) as error:
                 raise _RetryError(f"{url} did not give what was expected: {error}") from None
 
-        return self._retrying(url, attempt)
+        return self._retrying(url, attempt, tries)
 
     def size(self, url: str) -> int | None:
         """The length of a file, if the host tells it at the first asking."""
@@ -124,50 +155,85 @@ class Http:
     def download(self, url: str, *, size: int | None = None, sha256: str | None = None) -> Path:
         """Stream a file to disk, where it appears only if it has the given size and digest."""
         name = urlsplit(url).path.rpartition("/")[2]
-        self._folder.mkdir(parents=True, exist_ok=True)
-        path = self._folder / hashlib.sha256(url.encode()).hexdigest()[:16]
-        draft = path.with_suffix(".tmp")
 
         def attempt() -> Path:
-            with (
-                self._request("GET", url, {"Accept-Encoding": "identity"}) as response,
-                self._progress.transfer(name, _length(response) or size) as advance,
-                draft.open("wb") as file,
-            ):
-                digest = _copy(response, file, advance)
-                received = file.tell()
-            # A reply that had its declared length came whole, and would come the same again.
-            failure = _RetryError if _length(response) is None else FeedError
+            with self._request("GET", url, {"Accept-Encoding": "identity"}) as response:
+                draft, digest = self._save(url, response, size)
+            received = draft.stat().st_size
             if size is not None and received != size:
-                raise failure(f"{name} has {received:,} bytes where {size:,} were announced")
+                problem = f"{name} has {received:,} bytes where {size:,} were announced"
+                raise _rejection(response, problem)
             if sha256 is not None and digest != sha256:
-                raise failure(f"{name} does not match its published SHA-256 digest")
-            return draft.replace(path)
+                raise _rejection(response, f"{name} does not match its published SHA-256 digest")
+            return draft.replace(draft.with_suffix(""))
 
         return self._retrying(url, attempt)
 
-    def _retrying(self, url: str, attempt: Callable[[], _Result]) -> _Result:
+    def refresh(
+        self,
+        url: str,
+        parse: Callable[[Path], _Result],
+        seen: Mapping[str, str],
+        secret: Secret | None = None,
+    ) -> tuple[_Result | None, dict[str, str]]:
+        """Download and parse a large JSON file, unless it is the one that was ``seen`` before.
+
+        Returns the result, or ``None`` if unchanged, and what to pass as ``seen`` next time.
+        """
+        headers = {ask: seen[told] for told, ask in _VALIDATORS.items() if told in seen}
+
+        def attempt() -> tuple[_Result | None, dict[str, str]]:
+            with self._request("GET", url, headers | _JSON, secret) as response:
+                if response.status_code == 304:
+                    return None, dict(seen)
+                draft, digest = self._save(url, response, None)
+            try:
+                result = None if digest == seen.get("sha256") else parse(draft)
+            except BadFileError as error:
+                raise _rejection(response, f"{url} was not stored: {error}") from None
+            finally:
+                draft.unlink()
+            return result, _validators(response) | {"sha256": digest}
+
+        return self._retrying(url, attempt)
+
+    def _save(self, url: str, response: requests.Response, size: int | None) -> tuple[Path, str]:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        draft = self._folder / f"{hashlib.sha256(url.encode()).hexdigest()[:16]}.tmp"
+        name = urlsplit(url).path.rpartition("/")[2]
+        if "Content-Encoding" not in response.headers:
+            size = _length(response) or size
+        with self._progress.transfer(name, size) as advance, draft.open("wb") as file:
+            return draft, _copy(response, file, advance)
+
+    def _retrying(self, url: str, attempt: Callable[[], _Result], tries: int = TRIES) -> _Result:
         host = urlsplit(url).netloc
-        pauses = list(_PAUSES)
         throttled = False
-        while True:
+        for number in itertools.count(1):
             try:
                 return attempt()
             except _TooFastError as error:
-                if throttled:
+                if throttled or number >= tries:
                     self._closed[host] = str(error)
                 else:
                     self._back_off(url, error)
                 throttled = True
             except _RetryError as error:
-                if pauses:
-                    sleep(pauses.pop(0))
+                if number < tries:
+                    sleep(_PAUSES[number - 1])
                 elif isinstance(error, _UnreachableError):
                     self._closed[host] = str(error)
                 else:
                     raise FeedError(f"{error}. {_LATER}") from None
+            except RefusedError:
+                raise
             except FeedError as error:
                 raise FeedError(f"{error}. {_LATER}") from None
+        raise AssertionError("unreachable")
+
+    def is_open(self, host: str) -> bool:
+        """False once a host is left alone for the rest of the run."""
+        return host not in self._closed
 
     def _back_off(self, url: str, error: _TooFastError) -> None:
         host = urlsplit(url).netloc
@@ -186,16 +252,23 @@ class Http:
 
     @contextmanager
     def _request(
-        self, method: str, url: str, headers: Mapping[str, str] | None = None
+        self,
+        method: str,
+        url: str,
+        headers: Mapping[str, str],
+        secret: Secret | None = None,
+        form: Mapping[str, str] | None = None,
     ) -> Iterator[requests.Response]:
         host = urlsplit(url).netloc
         if host in self._closed:
             raise FeedError(self._closed[host])
         if (wait := self._ready_at.get(host, 0) - monotonic()) > 0:
             sleep(wait)
+        self.requests_sent += 1
         try:
-            with self._follow(method, url, headers) as response:
-                _check_status(response, url)
+            with self._follow(method, url, headers, secret, form) as response:
+                if response.status_code != 304 or not set(headers) & set(_VALIDATORS.values()):
+                    _check_status(response, url)
                 yield response
         except requests.exceptions.ChunkedEncodingError:
             raise _RetryError(f"the download of {url} broke off") from None
@@ -206,17 +279,29 @@ class Http:
         finally:
             self._ready_at[host] = monotonic() + self._rules.get(host, HostRules()).gap
 
+    def _may_tell(self, secret: Secret, target: str) -> bool:
+        trusted = self._mirror is None or _is_loopback(self._mirror)
+        sent = requests.Request("GET", target).prepare().url or ""  # With any ".." resolved.
+        return trusted and sent.startswith(self._route(f"https://{secret.host}/"))
+
     def _follow(
-        self, method: str, url: str, headers: Mapping[str, str] | None
+        self,
+        method: str,
+        url: str,
+        headers: Mapping[str, str],
+        secret: Secret | None,
+        form: Mapping[str, str] | None,
     ) -> requests.Response:
-        # By hand, so that a redirect goes to the mirror like any other link.
+        # By hand, so that a redirect goes to the mirror like any other link, and takes no key.
         target = url
         for _ in range(_MOST_REDIRECTS + 1):
             target = self._route(target)
+            keys = secret.headers if secret and self._may_tell(secret, target) else {}
             response = self._session.request(
                 method,
                 target,
-                headers=headers,
+                headers={**headers, **keys},
+                data=form,
                 timeout=TIMEOUTS,
                 stream=True,
                 allow_redirects=False,
@@ -246,9 +331,23 @@ def _check_status(response: requests.Response, url: str) -> None:
     if status == 429:
         message = f"{urlsplit(url).netloc} says there were too many requests (HTTP 429)"
         raise _TooFastError(message, _retry_after(response.headers.get("Retry-After", "")))
+    if status >= 500 or status == 408:
+        raise _RetryError(f"{url} answered HTTP {status}")
     if status != 200:
-        failure = _RetryError if status >= 500 or status == 408 else FeedError
-        raise failure(f"{url} answered HTTP {status}")
+        raise RefusedError(f"{url} answered HTTP {status}.", status)
+
+
+def _rejection(response: requests.Response, problem: str) -> FeedError:
+    # A reply that had its declared length came whole, and would come the same again.
+    return _RetryError(problem) if _length(response) is None else FeedError(problem)
+
+
+def _validators(response: requests.Response) -> dict[str, str]:
+    found = {name: response.headers[name] for name in _VALIDATORS if name in response.headers}
+    # A file that changed this very second could change again within it, unnoticed.
+    if found.get("Last-Modified") == response.headers.get("Date"):
+        found.pop("Last-Modified", None)
+    return found
 
 
 def _retry_after(header: str) -> float:

@@ -28,6 +28,7 @@ _USUAL_SIZES = {
 }  # fmt: skip
 # With this many uuids, a leading hex digit cannot be absent by chance.
 _ENOUGH_FOR_EVERY_DIGIT = 2000
+_MOST_STRANGERS = 2000
 
 
 class _MetaFile(msgspec.Struct):
@@ -37,16 +38,19 @@ class _MetaFile(msgspec.Struct):
 def plan(http: Http, context: Context) -> list[Step]:
     """Nothing, the day's file, or the whole window: whichever covers the days the store lacks."""
     build = http.fetch(f"{BASE}/Meta.json", msgspec.json.Decoder(_MetaFile).decode).meta
-    window = days_ending(build.date, WINDOW_DAYS)
-    delivered = _days(context, "delivered")
-    held = delivered & context.priced_days(window[0], window[-1])
-    missing = set(window) - held - _days(context, "holes")
+    window = set(days_ending(build.date, WINDOW_DAYS))
+    lost = window & context.lost_days
+    # Prices were skipped for printings that the catalog lacked then and has now.
+    strangers = context.memory.get("strangers", [])
+    if strangers and len(context.tables.read("printings", ["name"], {"scryfall_id": strangers})):
+        lost = window
+    missing = (window - _answered(context)) | lost
     if not missing:
         return []
     name = _TODAY if missing == {build.date} else _WINDOW
     digest = _digest(http, name)
     # Meta.json can run ahead of the files, and a file can lack days: neither is worth a repeat.
-    if digest == context.memory.get(name) and not missing & delivered:
+    if digest == context.memory.get(name) and not lost:
         return []
     digests = {name: digest}
     for id_file in _ID_FILES:
@@ -60,8 +64,9 @@ def plan(http: Http, context: Context) -> list[Step]:
     return [Step(name, partial(_collect, http, context, build, name, digests), size)]
 
 
-def _days(context: Context, key: str) -> set[date]:
-    return set(map(date.fromisoformat, context.memory.get(key, ())))
+def _answered(context: Context) -> set[date]:
+    """The days that MTGJSON has delivered, or has shown to be holes in its own window."""
+    return set(map(date.fromisoformat, context.memory.get("answered", ())))
 
 
 def _digest(http: Http, name: str) -> str:
@@ -97,19 +102,23 @@ def _collect(
 
 
 def _remember_days(file: PriceFile, is_window: bool, context: Context, delivery: Delivery) -> None:
+    earlier = [] if is_window else context.memory.get("strangers", [])
+    delivery.memory["strangers"] = sorted({*earlier, *file.strangers})[:_MOST_STRANGERS]
     if file.uuids >= _ENOUGH_FOR_EVERY_DIGIT and len(file.leading_digits) < 16:
         delivery.notes.append("This build lacks part of the catalog; the next one will fill it in.")
         return
-    build_day = file.meta.date if file.meta else max(file.days)
-    window = set(days_ending(build_day, WINDOW_DAYS))
-    stored = delivery.stored_days
-    delivered, holes = _days(context, "delivered") | stored, _days(context, "holes") | file.days
-    if is_window and len(file.days) == 1:
-        delivery.notes.append("This build's history holds one day; the next one is asked again.")
+    window = set(days_ending(file.meta.date if file.meta else max(file.days), WINDOW_DAYS))
+    answered = _answered(context) | file.days
+    cut_short = len(file.days) == 1 or any(
+        day < min(file.days) for day in context.held_days & window
+    )
+    if is_window and cut_short:
+        delivery.notes.append(
+            f"This build's history starts at {min(file.days)}; the next is asked again."
+        )
     elif is_window:
-        holes |= window
-    for key, days in ("delivered", delivered), ("holes", holes - stored):
-        delivery.memory[key] = sorted(day.isoformat() for day in days if day >= min(window))
+        answered |= window
+    delivery.memory["answered"] = sorted(day.isoformat() for day in answered if day >= min(window))
 
 
 def _read_ids(path: Path) -> pd.DataFrame:
@@ -145,7 +154,8 @@ def _known_ids(context: Context) -> pd.DataFrame:
     ids = ids.merge(scryfall, how="left", on="scryfall_id", suffixes=("", "_scryfall"))
     # MTGJSON matches Cardmarket's products itself. An id missing on either side is no difference.
     same = (ids["cardmarket_id"] == ids["cardmarket_id_scryfall"]).fillna(True).astype(bool)
-    return ids[["uuid", "scryfall_id"]].assign(same_product=same)
+    listed = ids["scryfall_id"].isin(scryfall["scryfall_id"])
+    return ids[["uuid", "scryfall_id"]].assign(same_product=same, listed=listed)
 
 
 def read(saved: Saved, context: Context) -> Iterator[Step]:

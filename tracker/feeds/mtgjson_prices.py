@@ -61,10 +61,11 @@ class PriceFile:
     """One pass over ``AllPrices`` or ``AllPricesToday``; its facts are known once that ends."""
 
     def __init__(self, path: Path, ids: pd.DataFrame, delivery: Delivery) -> None:
-        """``ids`` gives each uuid's ``scryfall_id``, and whether it is the ``same_product``."""
+        """``ids`` gives each uuid's ``scryfall_id``, ``listed`` and ``same_product``."""
         self.meta: Meta | None = None
         self.days: set[date] = set()
         self.uuids = 0
+        self.strangers: set[str] = set()  # Priced Scryfall ids that the catalog lacks.
         self.leading_digits: set[str] = set()
         self._path = path
         self._ids = ids.set_index(pd.Index(ids["uuid"], dtype=object))
@@ -134,6 +135,7 @@ class PriceFile:
             "for another Cardmarket product than Scryfall's": (series["market"] == "cardmarket")
             & ids["same_product"].eq(False),
         }
+        self.strangers.update(ids.loc[ids["listed"].eq(False), "scryfall_id"].unique())
         keep = pd.Series(True, series.index)
         for reason, objection in objections.items():
             self._delivery.skipped[reason] += int(series.loc[keep & objection, "points"].sum())

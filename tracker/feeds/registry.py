@@ -1,5 +1,17 @@
-"""Every feed, in the order of a run: the catalog comes before the prices that need it."""
+"""Every feed, in the order of a run: the catalog and the rates come before what needs them."""
 
-from tracker.feeds import ecb, mtgjson, scryfall
+from tracker.feeds import (
+    cardkingdom,
+    cardmarket,
+    ebay,
+    ecb,
+    manapool,
+    mtgjson,
+    scryfall,
+    starcity,
+    tcgcsv,
+)
+from tracker.feeds.feed import Feed
 
-REGISTRY = {feed.name: feed for feed in (scryfall.FEED, mtgjson.FEED, ecb.FEED)}
+_MODULES = (scryfall, mtgjson, ecb, tcgcsv, cardmarket, cardkingdom, manapool, starcity, ebay)
+REGISTRY: dict[str, Feed] = {module.FEED.name: module.FEED for module in _MODULES}

@@ -5,17 +5,27 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 import pandas as pd
 
 from tracker.feeds import unpack
-from tracker.feeds.feed import Context, Delivery, Feed, Saved, Step, check_mostly_readable
+from tracker.feeds.feed import (
+    Context,
+    Delivery,
+    Feed,
+    Saved,
+    Step,
+    check_mostly_readable,
+    decode_each,
+    each_file,
+)
 from tracker.feeds.http import HostRules, Http
 from tracker.feeds.scryfall_cards import Uuid, read_cards
 from tracker.model.days import utc_day
 from tracker.model.errors import BadFileError, FeedError, InputError
+from tracker.model.phrases import counted
 from tracker.model.tables import TABLES, make_table
 
 API = "https://api.scryfall.com"
@@ -71,7 +81,6 @@ class _Migration(_Object):
     note: str | None = None
 
 
-_Row = TypeVar("_Row", bound=_Object)
 _ROWS: dict[str, type[_Object]] = {"sets": _Set, "rulings": _Ruling, "migrations": _Migration}
 _parse_page = msgspec.json.Decoder(_Page).decode
 
@@ -96,8 +105,7 @@ def plan(http: Http, context: Context) -> list[Step]:
         stored = stamp and all(map(context.tables.has, tables))
         return not stored or build.updated_at > datetime.fromisoformat(str(stamp))
 
-    day = utc_day(cards.updated_at)
-    lost = context.memory.get("priced") == day.isoformat() and not context.priced_days(day, day)
+    lost = utc_day(cards.updated_at) in context.lost_days
     if lost or is_new("cards", cards, "cards", "printings", "names"):
         add("cards", cards, partial(_collect_cards, http, cards), cards.compressed_size)
     if is_new("sets", cards, "sets"):
@@ -109,7 +117,9 @@ def plan(http: Http, context: Context) -> list[Step]:
 
 
 def _parse_builds(body: bytes) -> dict[str, _Build]:
-    builds = {build.type: build for build in _decode(_Build, _parse_page(body).data, Delivery())}
+    builds = {
+        build.type: build for build in decode_each(_Build, _parse_page(body).data, Delivery())
+    }
     if "default_cards" not in builds:
         raise BadFileError("the listing has no `jsonl_download_uri` for `default_cards`")
     return builds
@@ -120,15 +130,7 @@ def _download_lines(http: Http, build: _Build) -> Iterator[bytes]:
 
 
 def _collect_cards(http: Http, build: _Build) -> Delivery:
-    day = utc_day(build.updated_at)
-    delivery = read_cards(_download_lines(http, build), day)
-
-    def observations(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
-        yield from frames
-        delivery.memory["priced"] = day.isoformat() if delivery.stored_days else None
-
-    delivery.observations = observations(delivery.observations)
-    return delivery
+    return read_cards(_download_lines(http, build), utc_day(build.updated_at))
 
 
 def _collect_rulings(http: Http, build: _Build) -> Delivery:
@@ -157,7 +159,7 @@ def _collect_migrations(http: Http, context: Context) -> Delivery:
     items: list[msgspec.Raw] = []
     for page in _pages(http, f"{API}/migrations"):  # Newest first.
         items += page
-        ids = [migration.old_id for migration in _decode(_Migration, page, Delivery())]
+        ids = [migration.old_id for migration in decode_each(_Migration, page, Delivery())]
         if caught_up and known["old_id"].isin(ids[-1:]).any():
             break
     delivery = _read_rows("migrations", items)
@@ -167,20 +169,9 @@ def _collect_migrations(http: Http, context: Context) -> Delivery:
     return delivery
 
 
-def _decode(kind: type[_Row], objects: Objects, delivery: Delivery) -> list[_Row]:
-    decode = msgspec.json.Decoder(kind).decode
-    rows = []
-    for text in objects:
-        try:
-            rows.append(decode(text))
-        except ValueError:
-            delivery.unreadable += 1
-    return rows
-
-
 def _read_rows(name: str, objects: Objects) -> Delivery:
     delivery = Delivery()
-    rows = _decode(_ROWS[name], objects, delivery)
+    rows = decode_each(_ROWS[name], objects, delivery)
     if rows or delivery.unreadable:
         check_mostly_readable(len(rows), delivery.unreadable, f"Scryfall {name}")
     columns: dict[str, Any] = {
@@ -192,26 +183,23 @@ def _read_rows(name: str, objects: Objects) -> Delivery:
     return delivery
 
 
-def read(saved: Saved, context: Context) -> Iterator[Step]:
+def _read_saved(path: Path, saved: Saved, context: Context) -> Delivery:
     """Saved bulk files and API replies: cards, sets, rulings or migrations."""
-    for path in saved.paths:
-        yield Step(str(path), partial(_read_saved, path, saved.day))
-
-
-def _read_saved(path: Path, day: date | None) -> Delivery:
     start = unpack.head(path).lstrip()
     kind = _KIND.search(start)
     if not kind:
         raise BadFileError("it holds no Scryfall cards, sets, rulings or migrations")
     if kind[1] == b"card":
-        return read_cards(_saved_objects(path, start), day or _day_in_name(path))
+        delivery = read_cards(_saved_objects(path, start), _saved_day(path, saved.day))
+        _drop_translations(delivery, context)
+        return delivery
     return _read_rows(f"{kind[1].decode()}s", _saved_objects(path, start))
 
 
 def _saved_objects(path: Path, start: bytes) -> Objects:
     try:
         if start.startswith(b"["):  # Bulk files were one array until July 2026.
-            return msgspec.json.decode(unpack.whole(path), type=list[msgspec.Raw])
+            return msgspec.json.decode(unpack.whole(path, 1 << 30), type=list[msgspec.Raw])
         if re.match(rb'\{\s*"object"\s*:\s*"list"', start):
             return _parse_page(unpack.whole(path)).data
     except ValueError as error:
@@ -220,21 +208,39 @@ def _saved_objects(path: Path, start: bytes) -> Objects:
     return [unpack.whole(path)] if one_object_over_many_lines else unpack.lines(path)
 
 
-def _day_in_name(path: Path) -> date:
+def _saved_day(path: Path, given: date | None) -> date:
     stamp = _STAMP_IN_NAME.search(path.name)
     try:
-        return date.fromisoformat(stamp[1] if stamp else "")
+        day = date.fromisoformat(stamp[1]) if stamp else given
     except ValueError:
+        day = given
+    if day is None:
         raise InputError(
             "Scryfall's cards carry no date, and the file's name no longer has the time stamp of "
             "its build. Give the day of its prices with --date YYYY-MM-DD."
-        ) from None
+        )
+    if given not in (None, day):
+        raise InputError(f"its name dates it {day}, not {given}. Leave out --date.")
+    return day
+
+
+def _drop_translations(delivery: Delivery, context: Context) -> None:
+    """A set and number is one printing, whichever of its languages a saved file holds."""
+    rows, address = delivery.tables["printings"], ["set", "collector_number"]
+    stored = context.tables.read("printings", ["scryfall_id", *address])
+    own = (rows["language"] == "en") | rows["scryfall_id"].isin(stored["scryfall_id"])
+    taken = pd.concat([stored[address], rows.loc[own, address], rows.loc[~own, address]])
+    first_of_address = ~taken.duplicated().to_numpy()[len(taken) - int((~own).sum()) :]
+    delivery.tables["printings"] = pd.concat([rows[own], rows[~own][first_of_address]])
+    if dropped := int((~first_of_address).sum()):
+        delivery.notes.append(f"Left out {counted(dropped, 'translation')} of other printings.")
 
 
 FEED = Feed(
     "scryfall",
     plan,
-    read,
+    each_file(_read_saved),
+    dated=False,
     needs_catalog=False,
     hosts={"api.scryfall.com": HostRules(gap=0.1, after_429=60)},
 )

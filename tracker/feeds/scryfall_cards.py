@@ -15,6 +15,8 @@ import pyarrow as pa
 
 from tracker.feeds.feed import Delivery, check_mostly_readable
 from tracker.matching.names import FACE_JOINT
+from tracker.model.days import latest_day
+from tracker.model.errors import BadFileError
 from tracker.model.observations import make_observations, to_cents
 from tracker.model.tables import CARD_FACE, PRINTING_FACE, TABLES, UUID_PATTERN, to_frame
 
@@ -126,6 +128,8 @@ class _Card(_Face, kw_only=True, gc=False):
 
 def read_cards(objects: Iterable[bytes | msgspec.Raw], day: date) -> Delivery:
     """Parse card objects, one JSON text each, as of the day of their build."""
+    if day > latest_day():
+        raise BadFileError(f"it is dated {day}, which is in the future")
     delivery = Delivery()
     printings, prices = [], []
     best: dict[str | None, _Card] = {}

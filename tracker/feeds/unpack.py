@@ -3,13 +3,13 @@
 import bz2
 import codecs
 import gzip
+import io
 import lzma
 import zipfile
 import zlib
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
-from io import BufferedIOBase
 from pathlib import Path
 from typing import IO
 
@@ -18,7 +18,7 @@ from tracker.model.errors import BadFileError
 BLOCK = 8 << 20
 
 
-def _open(path: Path, stack: ExitStack) -> IO[bytes] | BufferedIOBase:
+def _open(path: Path, stack: ExitStack) -> IO[bytes] | io.BufferedIOBase:
     file = stack.enter_context(path.open("rb"))
     magic = file.read(6)
     file.seek(0)
@@ -60,9 +60,15 @@ def head(path: Path) -> bytes:
         return next(source, b"")
 
 
-def whole(path: Path) -> bytes:
+def whole(path: Path, limit: int = 400 << 20) -> bytes:
     """All of a file that is small enough to hold."""
-    return b"".join(blocks(path))
+    data = io.BytesIO()
+    with closing(blocks(path)) as source:
+        for block in source:
+            if data.tell() + len(block) > limit:
+                raise BadFileError(f"it is over {limit >> 20:,} MiB, far more than its feed sends")
+            data.write(block)
+    return data.getvalue()
 
 
 def lines(path: Path) -> Iterator[bytes]:

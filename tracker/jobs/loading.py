@@ -1,77 +1,143 @@
 """From a feed's delivery into the store; shared by downloads and saved files."""
 
 from collections import Counter
-from collections.abc import Sequence
-from datetime import datetime
-
-import numpy as np
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date, timedelta
+from pathlib import Path
 
 from tracker.feeds.feed import Context, Delivery
 from tracker.jobs.results import FeedResult
+from tracker.jobs.screening import Screening
 from tracker.matching.variants import VariantGate
 from tracker.model import days as calendar
 from tracker.model.errors import BadFileError, InputError
-from tracker.model.observations import day_numbers
-from tracker.store.writer import Writer
+from tracker.model.phrases import listed
+from tracker.model.words import market_title
+from tracker.store.staging import Batch
+from tracker.store.writer import Writer, writing
+
+_COVERED = "covered"  # In a feed's memory: for each recent day, the shards that it filled.
+_USUAL = "usual"  # Also there: the length of each market's last accepted list.
+_REMEMBERED_DAYS = 100
+_NOT_A_LIST = ("ebay",)  # A few sales a day; the screening is for whole price lists.
 
 
 def context_for(writer: Writer, feed: str) -> Context:
     """What a feed may know of the store."""
-    return Context(writer.store.tables, writer.memory(feed), writer.store.prices.days)
+    store, memory = writer.store, writer.memory(feed)
+    covered = {date.fromisoformat(day): set(of) for day, of in memory.get(_COVERED, {}).items()}
+    held = store.prices.coverage(min(covered), max(covered)) if covered else {}
+    lost = {day for day, shards in covered.items() if not shards <= held.get(day, set())}
+    return Context(store.tables, store.settings, memory, set(covered) - lost, lost)
 
 
-def stage(writer: Writer, delivery: Delivery, result: FeedResult) -> None:
-    """Store a delivery's tables and queue its observations for the merge."""
+def stage(
+    writer: Writer, delivery: Delivery, result: FeedResult, collected: Context | None = None
+) -> None:
+    """Store a delivery's tables and queue its observations for the merge.
+
+    A download, as against a saved file, comes with the context that it was ``collected`` in. It is
+    screened, and what it covers is remembered.
+    """
     store = writer.store
-    if delivery.simulated:
-        _check_kind(delivery, store.simulated, result.feed)
     stored: Counter[str] = Counter()
-    days = delivery.stored_days
     for name, rows in delivery.tables.items():
-        if name != "mtgjson_ids":
+        if name != "mtgjson_ids" or delivery.simulated:  # Their files carry no mark.
             _check_kind(delivery, store.simulated, result.feed)
         store.tables.add(name, rows)
         stored[name] = len(rows)
     delivery.tables = {}
     batch = writer.incoming.start()
     try:
-        gate = None
+        gate, screening = None, Screening()
         for observations in delivery.observations:
             _check_kind(delivery, store.simulated, result.feed)
             gate = gate or VariantGate(store.tables)
-            for inherited, admitted in enumerate(gate.admit(observations, delivery.skipped)):
-                numbers = np.flatnonzero(np.bincount(day_numbers(admitted["day"])))
-                days.update(map(calendar.numbered_day, numbers))
-                if days and max(days) > calendar.latest_day():
-                    raise BadFileError(f"its prices are dated {max(days)}, which is in the future")
-                batch.add(admitted, bool(inherited))
-                stored["prices"] += len(admitted)
+            own, inherited = gate.admit(observations, delivery.skipped)
+            batch.add(own)
+            batch.add(inherited, inherited=True)
+            if collected and result.feed not in _NOT_A_LIST:
+                screening.add(own)
+        if (newest := max(batch.coverage, default=date.min)) > calendar.latest_day():
+            raise BadFileError(f"its prices are dated {newest}, which is in the future")
+        if collected and gate:
+            batch = _screened(writer, batch, screening, delivery, result.feed, collected)
+            _remember_coverage(batch, delivery, collected)
         batch.seal(result.feed, delivery.memory)
     except BaseException:
         batch.discard()
         raise
-    result.stored += stored
-    result.days |= days
+    if not delivery.repeat:
+        result.stored += stored + Counter(prices=batch.size)
+        result.days |= set(batch.coverage)
     result.skipped += delivery.skipped
+    result.rows.update(delivery.rows)
     result.unreadable += delivery.unreadable
     result.notes += delivery.notes
+    result.errors += delivery.errors
 
 
 def _check_kind(delivery: Delivery, simulated_store: bool, feed: str) -> None:
     if delivery.simulated and not simulated_store:
         raise InputError("it is simulated, and simulated data never enters a real store.")
-    if simulated_store and not delivery.simulated and feed != "history":
+    if simulated_store and not delivery.simulated and feed not in ("history", "user"):
         raise InputError("it is real, and this store is the demo's. Use another --home.")
 
 
-def finish_run(
-    writer: Writer, command: str, started: datetime, results: Sequence[FeedResult]
-) -> None:
-    """Keep the record of a run."""
-    writer.record_run(
-        {
-            "command": command,
-            "started": started.isoformat(timespec="seconds"),
-            "feeds": [result.record() for result in results],
-        }
+def _screened(
+    writer: Writer,
+    batch: Batch,
+    screening: Screening,
+    delivery: Delivery,
+    feed: str,
+    context: Context,
+) -> Batch:
+    """Set aside the lists that look broken, and return the rest."""
+    usual = dict(context.memory.get(_USUAL, {}))
+    faults = screening.faults(writer.store.prices, usual if delivery.whole else {})
+    sizes = screening.sizes() if delivery.whole else {}
+    delivery.memory[_USUAL] = usual | {key[0]: n for key, n in sizes.items() if key not in faults}
+    if not faults:
+        return batch
+    (market, day), fault = max(faults.items(), key=lambda item: item[0][1])
+    others = (
+        f" (and {len(faults) - 1} more of {listed(sorted({market_title(m) for m, _ in faults}))})"
     )
+    why = (
+        f"{market_title(market)}'s list of {day}{others * (len(faults) > 1)} looks broken: {fault}"
+    )
+    sound, doubtful = writer.incoming.start(), writer.aside.start()
+    batch.split(set(faults), doubtful, sound)
+    doubtful.seal(feed, {_USUAL: usual | {key[0]: n for key, n in sizes.items()}}, why)
+    batch.discard()
+    delivery.errors.append(f"{why}. It was set aside; if it is right, run `tracker accept {feed}`.")
+    return sound
+
+
+def _remember_coverage(batch: Batch, delivery: Delivery, context: Context) -> None:
+    before = context.memory.get(_COVERED, {})
+    covered = {day: set(before[day.isoformat()]) for day in context.held_days}
+    for day, shards in batch.coverage.items():
+        covered[day] = covered.get(day, set()) | shards
+    delivery.memory[_COVERED] = {
+        day.isoformat(): "".join(sorted(shards))
+        for day, shards in sorted(covered.items())
+        if max(covered) - day < timedelta(days=_REMEMBERED_DAYS)
+    }
+
+
+@contextmanager
+def recorded_run(home: Path, command: str, results: Sequence[FeedResult]) -> Iterator[Writer]:
+    """Lock the store for a job, and keep the record of its ``results`` when it ends."""
+    started = calendar.now()
+    with writing(home) as writer:
+        writer.merge()  # Whatever an interrupted run left waiting.
+        yield writer
+        writer.record_run(
+            {
+                "command": command,
+                "started": started.isoformat(timespec="seconds"),
+                "feeds": [result.record() for result in results],
+            }
+        )

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from tracker.model.errors import InputError
 from tracker.model.scope import Scope
-from tracker.model.settings import CHART_FORMATS
 from tracker.render.chart import chart_name, save_chart
 from tracker.render.data import write_csv
 from tracker.render.files import output_file
@@ -50,8 +49,17 @@ def write_report(store: Store, scope: Scope) -> Written:
             continue
         charts.append(folder / "charts" / chart_name(lines, settings.chart_format))
         save_chart(lines, charts[-1])
-    for path in folder.glob("charts/*.*"):
-        if path not in charts and path.suffix[1:] in CHART_FORMATS:
-            path.unlink()
+    _remove_earlier_charts(folder / "charts", {path.name for path in charts})
     priced = int(report.rows["price"].notna().sum())
     return Written(folder, len(report.rows), priced, sorted(set(charts)), notes, problems)
+
+
+def _remove_earlier_charts(folder: Path, current: set[str]) -> None:
+    """Remove the charts of an earlier report for the day, and nothing that the user put there."""
+    listing = folder / ".written"
+    earlier = set(listing.read_text().split()) if listing.exists() else set()
+    for path in folder.glob("*"):
+        if path.name in earlier - current:
+            path.unlink()
+    if current or earlier:
+        listing.write_text("\n".join(sorted(current)))

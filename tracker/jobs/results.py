@@ -10,7 +10,7 @@ from tracker.model.phrases import counted
 
 _NOUNS = {
     "printings": "printing", "sets": "set", "rulings": "ruling", "migrations": "id migration",
-    "mtgjson_ids": "uuid", "rates": "rate", "prices": "price",
+    "mtgjson_ids": "uuid", "rates": "rate", "sales": "sale", "prices": "price",
 }  # fmt: skip
 
 
@@ -22,13 +22,17 @@ class FeedResult:
     stored: Counter[str] = field(default_factory=Counter)
     days: set[date] = field(default_factory=set)
     skipped: Counter[str] = field(default_factory=Counter)
+    rows: Counter[str] = field(default_factory=Counter)
     unreadable: int = 0
+    not_set_up: str = ""
     errors: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     @property
     def status(self) -> str:
-        """``stored``, ``unchanged`` or ``failed``."""
+        """``stored``, ``unchanged``, ``failed`` or ``not set up``."""
+        if self.not_set_up:
+            return "not set up"
         if self.errors:
             return "failed"
         return "stored" if self.stored.total() else "unchanged"
@@ -42,6 +46,8 @@ class FeedResult:
             first, last = min(self.days), max(self.days)
             stored[-1] += f" of {first}" if first == last else f" from {first} to {last}"
         parts = [", ".join(stored)] if stored else []
+        if rows := +self.rows:
+            parts.append("rows: " + ", ".join(f"{n:,} {fate}" for fate, n in rows.most_common()))
         if skipped := +self.skipped:
             reasons = ", ".join(f"{number:,} {reason}" for reason, number in skipped.most_common())
             parts.append(f"skipped {counted(skipped.total(), 'price')} ({reasons})")
@@ -50,7 +56,7 @@ class FeedResult:
         if self.errors:
             others = [f"Stored all the same: {'; '.join(parts)}"] if stored else []
             return " ".join([*dict.fromkeys(self.errors), *others])
-        return "; ".join(parts) or "nothing new"
+        return "; ".join(parts) or self.not_set_up or "nothing new"
 
     def record(self) -> dict[str, Any]:
         """The result as it is kept in ``runs/``."""
@@ -59,6 +65,7 @@ class FeedResult:
             "status": self.status,
             "stored": dict(+self.stored),
             "skipped": dict(+self.skipped),
+            "rows": dict(self.rows),
             "unreadable": self.unreadable,
             "errors": self.errors,
             "notes": self.notes,
@@ -67,6 +74,7 @@ class FeedResult:
 
 def exit_status(results: Sequence[FeedResult]) -> int:
     """0 done, 1 nothing worked, 3 partly done."""
-    if all(result.errors and not result.stored.total() for result in results):
+    tried = [result for result in results if not result.not_set_up]
+    if tried and all(result.errors and not result.stored.total() for result in tried):
         return 1
     return 3 if any(result.errors or result.unreadable for result in results) else 0

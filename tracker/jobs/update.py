@@ -1,22 +1,28 @@
 """Collect what is new from the feeds."""
 
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-from tracker.feeds.feed import Feed, Step
+from tracker.feeds.feed import Context, Feed, Step
 from tracker.feeds.http import Http, check_mirror
 from tracker.feeds.registry import REGISTRY
-from tracker.jobs.loading import context_for, finish_run, stage
+from tracker.jobs.loading import context_for, recorded_run, stage
 from tracker.jobs.results import FeedResult
-from tracker.model import days
-from tracker.model.errors import BadFileError, InputError, TrackerError, explain
+from tracker.model.errors import BadFileError, InputError, NotSetUpError, TrackerError, explain
 from tracker.model.progress import Progress
 from tracker.model.settings import check_feeds
 from tracker.store.store import Store
-from tracker.store.writer import Writer, writing
+from tracker.store.writer import Writer
 
 _WAITING = "waiting for the catalog. It is collected after `tracker update --feed scryfall` works."
+
+
+class _Plan(NamedTuple):
+    context: Context
+    steps: Sequence[Step]
 
 
 def update(
@@ -33,44 +39,52 @@ def update(
             f"The store in {home} is the demo's, and takes no real prices. "
             "Leave out --demo, or name another folder with --home."
         )
-    started = days.now()
     results = {feed.name: FeedResult(feed.name) for feed in feeds}
     rules = {host: rule for feed in feeds for host, rule in feed.hosts.items()}
-    with writing(home) as writer, closing(Http(writer.downloads, rules, mirror, progress)) as http:
-        writer.merge()  # Whatever an interrupted run left waiting.
+    with (
+        recorded_run(home, "update", list(results.values())) as writer,
+        closing(Http(writer.downloads, rules, mirror, progress)) as http,
+    ):
         plans = _plan(writer, http, feeds, results)
         _announce(plans, not writer.store.has_catalog, progress)
         for feed in feeds:
             result = results[feed.name]
+            plan = plans.pop(feed.name, None)  # Its context is large, and is let go with it.
             if feed.needs_catalog and not writer.store.has_catalog:
-                result.errors = result.errors or [_WAITING]
-                continue
-            for step in plans.get(feed.name, ()):
-                if step.size:
-                    progress.say(f"{feed.name}: collecting {step.name}")
-                with _isolated(result, step.name):
-                    stage(writer, step.run(), result)
+                result.errors = [] if result.not_set_up else result.errors or [_WAITING]
+            elif plan:
+                _collect(writer, plan, result, progress)
+        plan = None
         _merge(writer, list(results.values()), progress)
-        finish_run(writer, "update", started, list(results.values()))
     return list(results.values())
 
 
 def _plan(
     writer: Writer, http: Http, feeds: Sequence[Feed], results: dict[str, FeedResult]
-) -> dict[str, Sequence[Step]]:
-    plans: dict[str, Sequence[Step]] = {}
+) -> dict[str, _Plan]:
+    plans: dict[str, _Plan] = {}
     for feed in feeds:
-        if not feed.needs_catalog or writer.store.has_catalog or "scryfall" in plans:
-            with _isolated(results[feed.name], "its listing"):
-                plans[feed.name] = feed.plan(http, context_for(writer, feed.name))
+        with _isolated(results[feed.name], "its listing"):
+            writer.store.settings.keys.require(*feed.keys)
+            if not feed.needs_catalog or writer.store.has_catalog or "scryfall" in plans:
+                context = context_for(writer, feed.name)
+                plans[feed.name] = _Plan(context, feed.plan(http, context))
     return plans
 
 
-def _announce(plans: dict[str, Sequence[Step]], first_run: bool, progress: Progress) -> None:
+def _collect(writer: Writer, plan: _Plan, result: FeedResult, progress: Progress) -> None:
+    for step in plan.steps:
+        if step.size:
+            progress.say(f"{result.feed}: collecting {step.name}")
+        with _isolated(result, step.name):
+            stage(writer, step.run(), result, plan.context)
+
+
+def _announce(plans: dict[str, _Plan], first_run: bool, progress: Progress) -> None:
     def megabytes(size: int) -> str:
         return f"{max(size / 1e6, 0.1):,.{int(size < 1e7)}f} MB"
 
-    sizes = {name: sum(step.size for step in steps) for name, steps in plans.items()}
+    sizes = {name: sum(step.size for step in plan.steps) for name, plan in plans.items()}
     if first_run and sizes.get("scryfall"):
         each = ", ".join(f"{name} {megabytes(size)}" for name, size in sizes.items() if size)
         progress.say(
@@ -98,6 +112,8 @@ def _merge(writer: Writer, results: Sequence[FeedResult], progress: Progress) ->
 def _isolated(result: FeedResult, what: str) -> Iterator[None]:
     try:
         yield
+    except NotSetUpError as error:
+        result.not_set_up = str(error)
     except (BadFileError, InputError) as error:
         later = ". The next run tries again." if isinstance(error, BadFileError) else ""
         result.errors.append(f"nothing of {what} was stored: {error}{later}")
@@ -106,4 +122,7 @@ def _isolated(result: FeedResult, what: str) -> Iterator[None]:
     except OSError as error:
         result.errors.append(explain(error))
     except Exception as error:  # Even a fault of ours must not cost the other feeds their day.
-        result.errors.append(f"tracker could not handle {what} ({error!r}). Please report this.")
+        # Its place and kind only: its text could quote a key.
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        fault = f"{type(error).__name__} in {Path(place.filename).name}, line {place.lineno}"
+        result.errors.append(f"tracker could not handle {what} ({fault}). Please report this.")

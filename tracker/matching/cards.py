@@ -35,6 +35,17 @@ class Found:
             return self.lineage
         return self.lineage[self.lineage["scryfall_id"] == self.scryfall_id]
 
+    def only_printing(self) -> pd.Series:
+        """The printing that was named; a bare name will do only for a card printed once."""
+        paper = self.printings[self.printings["paper"]]
+        choices = paper if len(paper) else self.printings
+        if len(choices) > 1:
+            raise InputError(
+                f"{self.text!r} has {len(choices)} printings. "
+                f"Say which by set and number: {_choices(choices)}."
+            )
+        return choices.iloc[0]
+
     def one_printing(self, as_of: date) -> pd.Series:
         """The printing that was named, or a name's ordinary one."""
         cards = [ordinary_printing(rows, as_of) for _, rows in self.printings.groupby("oracle_id")]
@@ -65,6 +76,19 @@ def find_card(tables: Tables, text: str) -> Found:
     if match := _SET_AND_NUMBER.fullmatch(lowered):
         return _by_number(tables, text, match[1], match[2])
     raise InputError(_no_such_name(tables, text))
+
+
+def choose_finish(printing: pd.Series, finish: str | None) -> str:
+    """The finish that was asked for; if none was, nonfoil or else the printing's only one."""
+    finishes: list[str] = list(printing["finishes"])
+    default = finishes[0] if len(finishes) == 1 else "nonfoil"
+    wanted = default if finish is None else finish.strip().lower().replace("-", "")
+    if wanted not in finishes:
+        raise InputError(
+            f"{printing['set']}/{printing['collector_number']} has no {wanted} finish. "
+            f"It comes in {listed(finishes)}; choose with --finish."
+        )
+    return wanted
 
 
 def check_set(tables: Tables, code: str) -> str:

@@ -54,4 +54,4 @@ def index_names(printings: pd.DataFrame, type_lines: pd.DataFrame) -> pd.DataFra
     rows["rank"] += rows["step"]
     rows = rows.sort_values("rank", kind="stable").drop_duplicates(["name", "oracle_id"])
     rows["key"] = rows["name"].map(name_key).astype("str")
-    return make_table("names", rows.drop_duplicates(["key", "oracle_id"]))
+    return make_table("names", rows[rows["key"] != ""].drop_duplicates(["key", "oracle_id"]))

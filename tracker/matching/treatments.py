@@ -32,6 +32,7 @@ _TAGS = {
 }  # fmt: skip
 _MODERN_FRAME = date(2003, 7, 28)
 _MAIN_SETS = ("core", "expansion")
+_ODD_SETS = ("plst", "sum")  # The List, and the recalled Summer Magic.
 _REPRINT_SETS = ("masters", "draft_innovation", "commander", "starter", "duel_deck", "eternal")
 
 
@@ -74,7 +75,10 @@ def number_order(numbers: pd.Series) -> pd.Series:
 
 
 def ordinary_printing(printings: pd.DataFrame, as_of: date) -> pd.Series:
-    """The copy that a bare name means: the plain English paper one of the newest regular set."""
+    """The copy that a bare name means: the newest plain English paper one of a regular set.
+
+    A core set or expansion comes before a reprint set, unless it is old enough to be collected.
+    """
     released = printings["released"].fillna(date.min)
     order = pd.DataFrame(
         {
@@ -84,8 +88,8 @@ def ordinary_printing(printings: pd.DataFrame, as_of: date) -> pd.Series:
             "special": treatments(printings) != ORDINARY,
             "foreign": printings["language"] != "en",
             "side_set": ~printings["set_type"].isin(_MAIN_SETS + _REPRINT_SETS)
-            | (printings["set"] == "plst"),
-            "reprint_set": ~printings["set_type"].isin(_MAIN_SETS),
+            | printings["set"].isin(_ODD_SETS),
+            "reprint_set": ~printings["set_type"].isin(_MAIN_SETS) | (released < _MODERN_FRAME),
             "age": released.rank(ascending=False),
             "number": number_order(printings["collector_number"]),
             "suffix": printings["collector_number"],

@@ -33,6 +33,12 @@ def survivors(tables: Tables) -> dict[str, str]:
     return found
 
 
+def under_current_ids(tables: Tables, rows: pd.DataFrame) -> pd.DataFrame:
+    """Rows that were stored with ids which Scryfall may since have merged away."""
+    ids = rows["scryfall_id"]
+    return rows.assign(scryfall_id=ids.map(survivors(tables)).astype("str").fillna(ids))
+
+
 def list_variants(printings: pd.DataFrame) -> pd.DataFrame:
     """A row for each finish of each printing."""
     rows = printings.explode("finishes", ignore_index=True).rename(columns={"finishes": "finish"})

@@ -1,9 +1,10 @@
 """Days are UTC calendar days; in arrays they are numbers counted from 1970-01-01."""
 
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, tzinfo
+from pathlib import Path
 from typing import SupportsInt
 
-from tracker.model.errors import InputError
+from tracker.model.errors import BadFileError, InputError
 
 EPOCH = date(1970, 1, 1)
 FIRST_DAY = date(1993, 1, 1)  # The game was published that year.
@@ -27,6 +28,22 @@ def latest_day() -> date:
 def utc_day(stamp: datetime) -> date:
     """The UTC day of a time stamp that has a zone."""
     return stamp.astimezone(UTC).date()
+
+
+def parse_stamp(stamp: str, zone: tzinfo | None = None) -> date:
+    """The UTC day of a feed's time stamp. ``zone`` is for a feed whose stamps have none."""
+    try:
+        moment = datetime.fromisoformat(stamp.strip())
+    except ValueError:
+        raise BadFileError(f"{stamp[:40]!r} is not a time stamp") from None
+    if moment.tzinfo is None and zone is None:
+        raise BadFileError(f"its time stamp {stamp!r} has no zone")
+    return utc_day(moment.replace(tzinfo=moment.tzinfo or zone))
+
+
+def file_day(path: Path) -> date:
+    """The day on which a file was saved."""
+    return min(today(), datetime.fromtimestamp(path.stat().st_mtime, UTC).date())
 
 
 def day_number(day: date) -> int:
@@ -53,4 +70,6 @@ def parse_day(value: str | date) -> date:
     day = date(day.year, day.month, day.day)
     if day < FIRST_DAY:
         raise InputError(f"{day} is before the first Magic card. Write the day as YYYY-MM-DD.")
+    if day.year > 2200:
+        raise InputError(f"{day} is too far ahead. Write the day as YYYY-MM-DD.")
     return day

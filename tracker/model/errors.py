@@ -21,6 +21,10 @@ class BadFileError(FeedError):
     """A download or a saved file is not what its feed publishes."""
 
 
+class NotSetUpError(TrackerError):
+    """A feed lacks the user's key. That is no failure."""
+
+
 def explain(error: OSError) -> str:
     """Say what the operating system refused, and what to try."""
     where = f"{error.filename}: " if error.filename else ""

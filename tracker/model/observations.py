@@ -89,3 +89,17 @@ def make_observations(
     )
     priced = cents > 0
     return frame if priced.all() else frame[priced]
+
+
+def withdrawn(observations: pd.DataFrame) -> pd.DataFrame:
+    """Rows that, once merged, remove these observations unless a feed with precedence has them."""
+    return observations.assign(cents=0)
+
+
+def run_starts(*columns: Ints) -> Flags:
+    """Where any of the columns differs from the row before."""
+    starts = np.zeros(len(columns[0]), bool)
+    starts[:1] = True
+    for column in columns:
+        starts[1:] |= column[1:] != column[:-1]
+    return starts

@@ -18,12 +18,13 @@ ONLINE = "cardhoarder"
 
 @dataclass(frozen=True)
 class Scope:
-    """What a report may see. ``markets`` is in order of preference."""
+    """What a report may see. ``markets`` is in order of preference; ``raw`` keeps glitches in."""
 
     as_of: date
     days: int
     currency: str
     markets: tuple[str, ...]
+    raw: bool = False
 
     @property
     def first_day(self) -> date:
@@ -39,6 +40,10 @@ class Scope:
     def paper(self) -> bool:
         """False when the question is about Magic Online."""
         return self.currency != TIX
+
+    def on(self, *markets: str) -> "Scope":
+        """The same terms on other markets."""
+        return make_scope(self.as_of, self.days, self.currency, markets, self.raw)
 
     def on_every_market(self) -> "Scope":
         """The same terms with the remaining paper markets after the user's own."""
@@ -70,7 +75,9 @@ def check_window(days: int) -> int:
     return days
 
 
-def make_scope(as_of: date | str | None, days: int, currency: str, markets: Sequence[str]) -> Scope:
+def make_scope(
+    as_of: date | str | None, days: int, currency: str, markets: Sequence[str], raw: bool
+) -> Scope:
     """Check the terms, and fill in the markets that the currency implies."""
     currency = check_currency(currency)
     named = check_markets(markets)
@@ -83,4 +90,4 @@ def make_scope(as_of: date | str | None, days: int, currency: str, markets: Sequ
     for name in named:
         order += [*home, *PAPER_MARKETS] if name == ALL else [name]
     day = calendar.today() if as_of is None else calendar.parse_day(as_of)
-    return Scope(day, check_window(days), currency, tuple(dict.fromkeys(order)))
+    return Scope(day, check_window(days), currency, tuple(dict.fromkeys(order)), raw)

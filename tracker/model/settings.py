@@ -1,5 +1,6 @@
 """The optional ``config.toml``: its keys, defaults and checks."""
 
+import os
 import re
 import tomllib
 from collections.abc import Callable, Sequence
@@ -9,8 +10,8 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 
-from tracker.model.errors import InputError
-from tracker.model.phrases import choose, unknown
+from tracker.model.errors import InputError, NotSetUpError
+from tracker.model.phrases import choose, listed, unknown
 from tracker.model.scope import Scope, check_currency, check_markets, check_window, make_scope
 from tracker.model.text import decode_text
 from tracker.model.words import FEEDS
@@ -29,6 +30,38 @@ class ReportSettings(msgspec.Struct, frozen=True):
     chart_format: str = "png"
 
 
+class EbaySettings(msgspec.Struct, frozen=True):
+    """How much to ask of Marketplace Insights."""
+
+    budget: Annotated[int, msgspec.Meta(ge=0)] = 100
+
+
+class Keys(msgspec.Struct, frozen=True):
+    """The user's own keys. ``TRACKER_<NAME>`` in the environment overrides each."""
+
+    starcity_key: str = ""
+    ebay_client_id: str = ""
+    ebay_client_secret: str = ""
+    manapool_email: str = ""
+    manapool_token: str = ""
+
+    def __repr__(self) -> str:
+        return "Keys(hidden)"
+
+    def get(self, name: str) -> str:
+        """One key, or the empty text."""
+        key = os.environ.get(f"TRACKER_{name.upper()}", "").strip() or getattr(self, name).strip()
+        if not (key.isascii() and key.isprintable()):
+            raise InputError(f"the key {name} has characters that no key has. Copy it in again.")
+        return key
+
+    def require(self, *names: str) -> None:
+        """Check for keys that a feed cannot do without."""
+        if missing := [name for name in names if not self.get(name)]:
+            variables = listed(f"TRACKER_{name.upper()}" for name in missing)
+            raise NotSetUpError(f"optional; needs your own {variables}")
+
+
 class Settings(msgspec.Struct, frozen=True):
     """Everything that ``config.toml`` can say."""
 
@@ -37,6 +70,8 @@ class Settings(msgspec.Struct, frozen=True):
     window: int = 90
     feeds: tuple[str, ...] = FEEDS
     report: ReportSettings = ReportSettings()
+    ebay: EbaySettings = EbaySettings()
+    keys: Keys = Keys()
 
     def scope(
         self,
@@ -44,6 +79,7 @@ class Settings(msgspec.Struct, frozen=True):
         days: int | None = None,
         currency: str | None = None,
         markets: Sequence[str] = (),
+        raw: bool = False,
     ) -> Scope:
         """These settings, overridden by what one command or call asks for."""
         return make_scope(
@@ -51,6 +87,7 @@ class Settings(msgspec.Struct, frozen=True):
             self.window if days is None else days,
             currency or self.currency,
             markets or self.markets,
+            raw,
         )
 
 

@@ -1,4 +1,4 @@
-"""The catalog's tables and the exchange rates: their columns, keys and order."""
+"""Every table but the prices: its columns, key and order."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -35,6 +35,7 @@ class Table:
     schema: pa.Schema
     key: tuple[str, ...]
     order: tuple[str, ...]
+    folder: str = "catalog"
 
 
 TABLES = {
@@ -109,6 +110,39 @@ TABLES = {
         pa.schema([("day", pa.date32()), ("currency", _TEXT), ("rate", pa.float64())]),
         key=("day", "currency"),
         order=("currency", "day"),
+        folder="",
+    ),
+    "sales": Table(
+        pa.schema(
+            [
+                *_all(_TEXT, "item_id title"),
+                ("day", pa.date32()),
+                ("cents", pa.int64()),
+                *_all(_TEXT, "currency source scryfall_id finish reason"),
+                ("usd_cents", pa.int64()),
+            ]
+        ),
+        key=("item_id", "day", "cents"),
+        order=("day", "item_id", "cents"),
+        folder="sales",
+    ),
+    "typed": Table(
+        pa.schema(
+            [
+                *_all(_TEXT, "scryfall_id finish market url"),
+                ("day", pa.date32()),
+                *_all(pa.int64(), "cents replaced_cents"),
+            ]
+        ),
+        key=("scryfall_id", "finish", "market", "day"),
+        order=("day", "scryfall_id", "finish", "market"),
+        folder="user",
+    ),
+    "watch": Table(
+        pa.schema([*_all(_TEXT, "scryfall_id finish"), ("added", pa.date32())]),
+        key=("scryfall_id", "finish"),
+        order=("added", "scryfall_id", "finish"),
+        folder="user",
     ),
 }
 

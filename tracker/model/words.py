@@ -29,9 +29,12 @@ PAPER_MARKETS = SALES_MARKETS + SHOPS
 FINISHES = ("nonfoil", "foil", "etched")
 MEASURES = ("price", "low", "buy")
 
-FEEDS = ("scryfall", "mtgjson", "ecb")
+OPEN_FEEDS = ("scryfall", "mtgjson", "ecb", "tcgcsv", "cardmarket", "cardkingdom", "manapool")
+FEEDS = (*OPEN_FEEDS, "starcity", "ebay")
 USER_FEED = "user"
 _RELAY_TITLES = {"scryfall": "Scryfall", "mtgjson": "MTGJSON", USER_FEED: "your own records"}
+
+EBAY_CATEGORY = 183454  # Single cards of all trading card games.
 
 SIMULATED_LABEL = "Simulated prices: made up for the demo, not market data."
 
@@ -50,7 +53,7 @@ def market_title(market: str) -> str:
 
 def feed_title(feed: str) -> str:
     """How a price reached us, as it reads after "via"."""
-    return "its own feed" if feed in MARKETS else _RELAY_TITLES.get(feed, feed)
+    return "own feed" if feed in MARKETS else _RELAY_TITLES.get(feed, feed)
 
 
 def market_titles(markets: Iterable[str]) -> list[str]:

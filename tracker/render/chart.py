@@ -27,7 +27,8 @@ _COLOURS = {
 }  # fmt: skip
 _INK, _MUTED, _GRID, _WARNING = "#1b1f24", "#59636e", "#e4e7eb", "#b42318"
 _WIDTH, _HEAD, _PANEL, _ABOVE, _BELOW = 8.0, 0.85, 2.35, 0.7, 0.5  # Inches.
-_LEFT, _RIGHT = 0.125, 0.97
+_RIGHT = 0.97
+_LETTER = 0.0112  # The width of an axis label's letter, as a share of the figure's.
 
 
 def chart_name(timeline: Timeline, extension: str) -> str:
@@ -59,18 +60,22 @@ def _figure(timeline: Timeline) -> Figure:
     facts = [
         address(printing.to_dict()),
         printing["treatment"],
-        f"{scope.days} days to {scope.as_of}",
+        f"{counted(scope.days, 'day')} to {scope.as_of}",
     ]
     if pd.notna(printing["set_name"]):
         facts.insert(0, textwrap.shorten(printing["set_name"], 40, placeholder="…"))
     figure.text(0.03, 1 - 0.67 / height, printable(" · ".join(facts)), color=_MUTED)
     if timeline.simulated:
         figure.text(0.03, 0.12 / height, SIMULATED_LABEL, color=_WARNING, weight="bold")
+    dearest = max(
+        (panel.points["price"].max() for panel in timeline.panels if len(panel.points)), default=0
+    )
+    left = 0.035 + _LETTER * len(format_money(dearest * 1.2, scope.currency))
     for index, panel in enumerate(timeline.panels):
         top = height - _HEAD - step * index
         figure.text(0.03, (top - 0.25) / height, _headline(panel, scope), size=11, weight="bold")
         bottom = (top - _ABOVE - _PANEL) / height
-        _draw(figure.add_axes((_LEFT, bottom, _RIGHT - _LEFT, _PANEL / height)), panel, scope)
+        _draw(figure.add_axes((left, bottom, _RIGHT - left, _PANEL / height)), panel, scope)
     return figure
 
 

@@ -13,10 +13,10 @@ from tracker.model.tables import records
 from tracker.model.words import SHOPS, feed_title, market_title, market_titles
 from tracker.render.tables import (
     address,
+    crosscheck_line,
     format_change,
-    market_label,
+    market_columns,
     money,
-    price_columns,
     variant_columns,
     window_line,
 )
@@ -55,11 +55,15 @@ def summary_lines(summary: Summary) -> Iterator[str]:
         headline, *details = _answer(finish, scope)
         yield f"{finish.finish.capitalize()}: {headline}"
         if finish.markets:
-            details += ["", *aligned(_market_columns(scope), finish.markets)]
+            details += [*_doubts(finish), "", *aligned(_market_columns(scope), finish.markets)]
         yield from (f"  {line}".rstrip() for line in details)
     yield from _relatives(summary)
     yield ""
     yield f"Window: {window_line(scope)}."
+    if scope.paper:
+        yield "eBay's sold listings, to open and save:"
+        yield from (f"  {finish.finish}: {finish.ebay_search}" for finish in summary.finishes)
+        yield f"  Load a saved page with: tracker ingest ebay FILE --card {address(printing)}"
 
 
 def _observed(row: Row, scope: Scope) -> str:
@@ -72,7 +76,8 @@ def _observed(row: Row, scope: Scope) -> str:
     else:
         when = f" ({counted(age, 'day')} before {scope.as_of})" if age else ""
     asking = ", an asking price" if row["price_market"] in SHOPS else ""
-    source = f"{market_title(row['price_market'])} via {feed_title(row['feed'])}"
+    via = "its own feed" if row["feed"] == row["price_market"] else feed_title(row["feed"])
+    source = f"{market_title(row['price_market'])} via {via}"
     return f"{price}{asking}, last observed on {source}, {row['price_day']}{when}"
 
 
@@ -84,7 +89,7 @@ def _answer(finish: FinishSummary, scope: Scope) -> Iterator[str]:
         if finish.earlier:
             yield f"Before that (stale): {_observed(finish.earlier, scope)}."
         if any(market["price_market"] in SHOPS for market in finish.markets):
-            yield "The shops' asking prices, which can be far above what a cheap card is worth:"
+            yield "The shops' asking prices below can be far above what a cheap card is worth."
         return
 
     def span(prefix: str) -> str:
@@ -105,20 +110,20 @@ def _answer(finish: FinishSummary, scope: Scope) -> Iterator[str]:
         yield f"Pooled range over {listed(market_titles(pool))}{alone}: {span('pooled_')}"
 
 
+def _doubts(finish: FinishSummary) -> Iterator[str]:
+    yield crosscheck_line(finish.markets, finish.verdict, finish.spread)
+    if glitches := sum(market["excluded"] for market in finish.markets):
+        yield f"Left out as a glitch: {counted(glitches, 'observation')}; --raw puts glitches back."
+
+
 def _market_columns(scope: Scope) -> list[Column]:
     def native(row: Row) -> str:
-        if row["native_currency"] == scope.currency:
+        if row["native_currency"] in (None, scope.currency):
             return ""
         return format_money(row["native_price"], row["native_currency"])
 
-    price, _, *rest = price_columns(scope)
-    return [
-        Column("Market", lambda row: market_label(row["price_market"])),
-        price,
-        Column("As listed", native, right=True),
-        *rest,
-        Column("Via", lambda row: feed_title(row["feed"])),
-    ]
+    market, price, *rest = market_columns(scope)
+    return [market, price, Column("As listed", native, right=True), *rest]
 
 
 def _relatives(summary: Summary) -> Iterator[str]:

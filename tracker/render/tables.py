@@ -1,16 +1,19 @@
 """Reports as tables for people."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 
 import pandas as pd
 
 from tracker.model.money import format_money
-from tracker.model.phrases import counted
+from tracker.model.phrases import counted, listed
 from tracker.model.scope import Scope
 from tracker.model.tables import records
-from tracker.model.words import MARKETS, market_title
+from tracker.model.words import MARKETS, feed_title, market_title
 from tracker.render.text import Column, Row, aligned
 from tracker.reports.series import CHANGES
+
+_OWN_PRICE = Column("Price", lambda row: format_money(row["price"], row["currency"]), right=True)
 
 
 def address(row: Row) -> str:
@@ -55,7 +58,53 @@ def price_columns(scope: Scope) -> list[Column]:
         Column("Low", money("low", scope.currency), right=True),
         Column("High", money("high", scope.currency), right=True),
         Column("Obs.", lambda row: str(row["observations"] or ""), right=True),
+        Column("Glitches", lambda row: str(row["excluded"] or ""), right=True),
     ]
+
+
+def market_columns(scope: Scope) -> list[Column]:
+    """What one market says about one variant."""
+
+    def buy(row: Row) -> str:
+        other_day = row["buy_day"] not in (None, row["price_day"])
+        return money("buy", scope.currency)(row) + f" ({row['buy_day']})" * other_day
+
+    price, _, *rest = price_columns(scope)
+    return [
+        Column("Market", lambda row: market_label(row["market"])),
+        price,
+        *rest,
+        Column("Stock", plain("stock"), right=True),
+        Column("Buys at", buy, right=True),
+        Column("Via", lambda row: feed_title(row["feed"] or "")),
+    ]
+
+
+def crosscheck_line(markets: Sequence[Row], verdict: str | None, spread: float | None) -> str:
+    """The verdict, naming only the markets that have an observation in the window."""
+    seen = [row for row in markets if row["observations"]]
+    names = listed(market_title(row["market"]) for row in seen)
+    if len(seen) < 2:
+        only = f"only {names} has a price" if seen else "no market has a price"
+        return f"Not cross-checked: {only}" + (f" ({verdict})." if verdict else ".")
+    line = f"Cross-checked across {names}: {verdict}"
+    if spread is not None:
+        line += f" (spread {spread:,.1f}%)"
+    if stale := [market_title(row["market"]) for row in seen if row["stale"]]:
+        return f"{line}; too old to compare: {listed(stale)}."
+    return line + "."
+
+
+def crosscheck_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
+    """The rows of ``crosscheck``, a block for each variant."""
+    if len(rows):
+        yield window_line(scope)
+    for _, group in groupby(records(rows), lambda row: (row["scryfall_id"], row["finish"])):
+        first, *_ = markets = list(group)
+        yield ""
+        yield f"{first['name']} ({address(first)}), {first['finish']}"
+        yield f"  {crosscheck_line(markets, first['verdict'], first['spread'])}"
+        yield from (f"  {line}" for line in aligned(market_columns(scope), markets))
 
 
 def variant_columns(scope: Scope) -> list[Column]:
@@ -77,7 +126,9 @@ def _change_columns() -> list[Column]:
 
 def window_line(scope: Scope) -> str:
     """The terms of a table."""
-    return f"{scope.days} days from {scope.first_day} to {scope.as_of}, in {scope.currency}"
+    return (
+        f"{counted(scope.days, 'day')} from {scope.first_day} to {scope.as_of}, in {scope.currency}"
+    )
 
 
 def ranges_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
@@ -116,10 +167,40 @@ def history_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
         Column("Market", lambda row: market_title(row["market"])),
         Column("Measure", plain("measure")),
         Column("Day", plain("day")),
-        Column("Price", lambda row: format_money(row["price"], row["currency"]), right=True),
+        _OWN_PRICE,
+        Column("Stock", plain("stock"), right=True),
         Column("Feed", plain("feed")),
+        Column("Note", lambda row: "glitch, left out" if row["excluded"] else ""),
     ]
     return _titled(f"Observations from {scope.first_day} to {scope.as_of}", columns, rows)
+
+
+def sales_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
+    """The rows of ``sales``."""
+    columns = [
+        Column("Day", plain("day")),
+        _OWN_PRICE,
+        Column("Counts for", lambda row: f"{address(row)} {row['finish']}" * row["counted"]),
+        Column("Left out as", plain("reason")),
+        Column("Title", plain("title")),
+    ]
+    return _titled(
+        f"{counted(len(rows), 'eBay sale')}, {rows['counted'].sum():,} counted", columns, rows
+    )
+
+
+def typed_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
+    """The prices that the user typed."""
+    columns = [
+        Column("Day", plain("day")),
+        Column("Card", plain("name")),
+        Column("Printing", address),
+        Column("Finish", plain("finish")),
+        Column("Market", lambda row: market_title(row["market"])),
+        _OWN_PRICE,
+        Column("Link", plain("url")),
+    ]
+    return _titled("Prices that you typed", columns, rows)
 
 
 def _titled(title: str, columns: Sequence[Column], rows: pd.DataFrame) -> Iterator[str]:

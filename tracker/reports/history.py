@@ -1,14 +1,18 @@
 """Observations as they are stored."""
 
+from dataclasses import replace
+
 from tracker.matching.cards import find_card
 from tracker.model.observations import SERIES
 from tracker.model.scope import Scope
+from tracker.model.words import MARKETS, MEASURES
+from tracker.reports.prices import in_window, read_prices
 from tracker.reports.ranges import why_window_is_empty
 from tracker.reports.report import Report, make_report
 from tracker.store.store import Store
 
 _ADDRESS = ["name", "set", "collector_number"]
-COLUMNS = [*SERIES, "day", "price", "currency", "feed", *_ADDRESS]
+COLUMNS = [*SERIES, "day", "price", "currency", "feed", "excluded", "stock", *_ADDRESS]
 
 
 def history(store: Store, scope: Scope, card: str, every_market: bool = True) -> Report:
@@ -16,8 +20,9 @@ def history(store: Store, scope: Scope, card: str, every_market: bool = True) ->
     store.require_catalog()
     printings = find_card(store.tables, card).printings
     ids = set(printings["scryfall_id"])
-    where = None if every_market else {"market": scope.markets}
-    rows = store.prices.read(ids, scope.first_day, scope.as_of, where)
+    markets = tuple(MARKETS) if every_market else scope.markets
+    rows = read_prices(store, replace(scope, markets=markets), ids, MEASURES, stock=True)
+    rows = rows[in_window(rows, scope)]
     rows = rows.astype(dict.fromkeys([*SERIES, "currency", "feed"], "str"))
     rows = rows.assign(price=rows["cents"] / 100)
     rows = rows.merge(printings[["scryfall_id", *_ADDRESS]], how="left")[COLUMNS]

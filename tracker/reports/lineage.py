@@ -4,9 +4,9 @@ import pandas as pd
 
 from tracker.matching.cards import find_card
 from tracker.matching.treatments import treatments
+from tracker.model.rates import Converter
 from tracker.model.scope import Scope
 from tracker.reports import ranges
-from tracker.reports.rates import Converter
 from tracker.reports.report import Report, make_report
 from tracker.store.store import Store
 

@@ -1,19 +1,45 @@
-"""The ``price`` observations that a report works from."""
+"""The observations that a report works from."""
 
 from collections.abc import Collection
-from datetime import date
+from datetime import date, timedelta
 
 import pandas as pd
 
-from tracker.model.observations import KEY
-from tracker.model.scope import Scope
+from tracker.model.observations import COLUMNS
+from tracker.model.scope import FRESH_DAYS, Scope
+from tracker.reports.glitches import LOOK_BACK_DAYS, find_glitches
+from tracker.reports.series import CHANGE_SLACK, CHANGES
 from tracker.store.files import Between
 from tracker.store.store import Store
 
 
+def _first_day_needed(scope: Scope) -> date:
+    """The oldest day that a range, a change or the judging of a glitch depends on."""
+    reach = timedelta(days=FRESH_DAYS - 1 + max(CHANGES.values()) + CHANGE_SLACK)
+    return min(scope.first_day - timedelta(days=LOOK_BACK_DAYS), scope.as_of - reach)
+
+
 def read_prices(
-    store: Store, scope: Scope, ids: Collection[str] | Between, first: date
+    store: Store,
+    scope: Scope,
+    ids: Collection[str] | Between,
+    measures: Collection[str] = ("price",),
+    stock: bool = False,
 ) -> pd.DataFrame:
-    """The scope's markets from ``first`` through the as-of day, sorted by series and day."""
-    where = {"measure": ("price",), "market": scope.markets}
-    return store.prices.read(ids, first, scope.as_of, where, [*KEY, "cents", "currency", "feed"])
+    """The scope's markets through the as-of day, sorted by series and day.
+
+    The rows start well before the window. ``excluded`` marks the glitches, unless the scope is raw.
+    """
+    columns = [name for name in COLUMNS if stock or name != "stock"]
+
+    def read(ids: Collection[str] | Between, **where: Collection[str]) -> pd.DataFrame:
+        where["measure"] = measures
+        return store.prices.read(ids, _first_day_needed(scope), scope.as_of, where, columns)
+
+    rows = read(ids, market=scope.markets)
+    return rows.assign(excluded=False if scope.raw else find_glitches(rows, read))
+
+
+def in_window(rows: pd.DataFrame, scope: Scope) -> pd.Series:
+    """Which of the rows of ``read_prices`` lie in the window."""
+    return (rows["day"] >= scope.first_day).astype(bool)

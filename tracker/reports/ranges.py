@@ -10,23 +10,23 @@ from tracker.matching.treatments import number_order
 from tracker.matching.variants import list_variants
 from tracker.model.observations import VARIANT
 from tracker.model.phrases import choose, listed
+from tracker.model.rates import Converter
 from tracker.model.scope import Scope
 from tracker.model.words import FINISHES, SHOPS, market_titles
-from tracker.reports.prices import read_prices
-from tracker.reports.rates import Converter
+from tracker.reports.prices import in_window, read_prices
 from tracker.reports.report import Report, make_report
-from tracker.reports.series import CHANGES, current, first_day_needed, summarise
+from tracker.reports.series import CHANGES, current, summarise
 from tracker.store.files import Between
-from tracker.store.prices import in_threads, pieces
+from tracker.store.prices import in_threads
 from tracker.store.store import Store
 
 COLUMNS = [
     "scryfall_id", "name", "set", "collector_number", "finish", "currency", "low", "high", "mean",
     "observations", "price", "price_day", "price_market", "stale", *CHANGES, "pooled_low",
-    "pooled_high", "pooled_observations", "markets",
+    "pooled_high", "pooled_observations", "markets", "excluded",
 ]  # fmt: skip
 _MONEY = ["low", "high", "mean", "price", "native_price", "pooled_low", "pooled_high"]
-_COUNTS = ["observations", "pooled_observations", "markets"]
+_COUNTS = ["observations", "pooled_observations", "markets", "excluded"]
 _WORDS = [*VARIANT, "price_market", "native_currency", "feed"]
 _CATALOG = ["scryfall_id", "name", "set", "collector_number", "released", "finishes", "paper"]
 
@@ -91,20 +91,29 @@ def market_figures(
     """A row for each variant and market with a price, or only the one with the current price."""
 
     def of_piece(piece: Collection[str] | Between) -> pd.DataFrame:
-        prices = read_prices(store, scope, piece, first_day_needed(scope))
-        figures = summarise(prices, scope, converter)
+        prices = read_prices(store, scope, piece)
+        glitches = prices[prices["excluded"]]
+        figures = summarise(
+            prices[~prices["excluded"]] if len(glitches) else prices, scope, converter
+        )
         if current_only:
             figures = current(figures, scope)
-        return figures.astype(dict.fromkeys(_WORDS, "str")).drop(columns="measure")
+        figures = figures.astype(dict.fromkeys(_WORDS, "str") | {"stale": "boolean"})
+        # The outer join keeps a row for what has nothing but glitches.
+        by = VARIANT if current_only else [*VARIANT, "price_market"]
+        glitches = glitches[in_window(glitches, scope)].rename(columns={"market": "price_market"})
+        counts = glitches[by].astype("str").groupby(by).size().rename("excluded").reset_index()
+        return figures.drop(columns=["measure", "excluded"]).merge(counts, how="outer", on=by)
 
-    figures = pd.concat(in_threads(of_piece, pieces(ids)), ignore_index=True)
+    figures = pd.concat(in_threads(of_piece, store.prices.pieces(ids)), ignore_index=True)
     figures[_MONEY] = figures[_MONEY] / 100
+    figures[_COUNTS] = figures[_COUNTS].fillna(0).astype("int64")
     return figures
 
 
 def with_figures(variants: pd.DataFrame, figures: pd.DataFrame, scope: Scope) -> pd.DataFrame:
     """Put figures beside variants; one without any has no price and no observations."""
-    rows = variants.merge(figures.astype({"stale": "boolean"}), how="left", on=VARIANT)
+    rows = variants.merge(figures, how="left", on=VARIANT)
     rows[_COUNTS] = rows[_COUNTS].fillna(0).astype("int64")
     return rows.assign(currency=scope.currency)
 
@@ -114,7 +123,7 @@ def why_no_prices(store: Store, scope: Scope, rows: pd.DataFrame) -> list[str]:
     if rows["price"].notna().any():
         return []
     if rows.empty:
-        return ["No paper variant fits. For Magic Online printings, add --market cardhoarder."]
+        return ["No variant fits the card, set and finish. Digital ones need --market cardhoarder."]
     if note := why_window_is_empty(store, scope):
         return [note]
     note = f"No price on {listed(market_titles(scope.markets), 'or')} in these {scope.days} days."
@@ -125,9 +134,9 @@ def why_no_prices(store: Store, scope: Scope, rows: pd.DataFrame) -> list[str]:
 
 def why_window_is_empty(store: Store, scope: Scope) -> str | None:
     """Advice if the store has no price at all, for any card, in the window."""
-    if store.prices.days(scope.first_day, scope.as_of):
+    if store.prices.coverage(scope.first_day, scope.as_of):
         return None
-    stored = store.prices.days()
+    stored = store.prices.coverage()
     if not stored:
         return "The store has no prices yet. Run `tracker update` to collect them."
     last: date = max(stored)

@@ -1,33 +1,16 @@
 """The inner loop of every price report: one row of figures for each variant and market."""
 
-from datetime import date, timedelta
-
 import numpy as np
 import pandas as pd
 
 from tracker.model.days import day_number
-from tracker.model.observations import VARIANT, Flags, Ints, codes, day_numbers
-from tracker.model.scope import FRESH_DAYS, Scope
-from tracker.reports.rates import NO_RATE, Converter, divide_half_up
+from tracker.model.observations import VARIANT, Ints, codes, day_numbers, run_starts
+from tracker.model.rates import NO_RATE, Converter, divide_half_up
+from tracker.model.scope import Scope
 
 CHANGES = {f"change_{days}d": days for days in (7, 30, 90)}
-_CHANGE_SLACK = 7  # The earlier price may be this many days older than asked.
+CHANGE_SLACK = 7  # The earlier price may be this many days older than asked.
 _DAY_BITS = 24
-
-
-def first_day_needed(scope: Scope) -> date:
-    """The oldest day that a range or a change can depend on."""
-    reach = timedelta(days=FRESH_DAYS - 1 + max(CHANGES.values()) + _CHANGE_SLACK)
-    return min(scope.first_day, scope.as_of - reach)
-
-
-def run_starts(*columns: Ints) -> Flags:
-    """Where any of the columns differs from the row before."""
-    starts = np.zeros(len(columns[0]), bool)
-    starts[:1] = True
-    for column in columns:
-        starts[1:] |= column[1:] != column[:-1]
-    return starts
 
 
 def summarise(prices: pd.DataFrame, scope: Scope, converter: Converter) -> pd.DataFrame:
@@ -78,7 +61,7 @@ def _change(keys: Ints, cents: Ints, newest: Ints, back: int) -> np.ndarray:
     """Per cent to one decimal, in the market's own currency; halves round away from zero."""
     target = keys[newest] - back
     earlier = np.searchsorted(keys, target, "right") - 1
-    found = (earlier >= 0) & (keys[earlier] >= target - _CHANGE_SLACK)
+    found = (earlier >= 0) & (keys[earlier] >= target - CHANGE_SLACK)
     moved = cents[newest] - cents[earlier]
     tenths = np.sign(moved) * divide_half_up(np.abs(moved) * 1000, cents[earlier])
     return np.where(found, tenths / 10, np.nan)

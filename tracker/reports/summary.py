@@ -1,18 +1,23 @@
 """Everything that ``show`` says about one printing."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
+from urllib.parse import urlencode
 
 import pandas as pd
 
 from tracker.matching.cards import find_card
-from tracker.matching.treatments import treatments
+from tracker.matching.names import FACE_JOINT
+from tracker.matching.treatments import marks, treatments
 from tracker.model.days import FIRST_DAY
+from tracker.model.rates import Converter
 from tracker.model.scope import ONLINE, Scope
 from tracker.model.tables import records
+from tracker.model.words import EBAY_CATEGORY
 from tracker.reports import lineage, ranges
-from tracker.reports.rates import Converter
+from tracker.reports.crosscheck import market_rows
 from tracker.reports.report import Report, make_report
 from tracker.store.store import Store
 
@@ -23,7 +28,9 @@ _PRINTING = [
     "released", "language", "treatment",
 ]  # fmt: skip
 _PRICE = ["price", "price_day", "price_market", "feed", "native_price", "native_currency", "stale"]
-_MARKET = [*_PRICE, "low", "high", "mean", "observations"]
+_MARKET = [
+    "market", *_PRICE, "low", "high", "mean", "observations", "stock", "buy", "buy_day", "excluded",
+]  # fmt: skip
 _CURRENT = list(dict.fromkeys([*_PRICE, *ranges.COLUMNS[ranges.COLUMNS.index("low") :]]))
 
 
@@ -35,6 +42,9 @@ class FinishSummary:
     current: Row | None
     earlier: Row | None
     markets: list[Row]
+    verdict: str | None
+    spread: float | None
+    ebay_search: str | None
 
 
 @dataclass(frozen=True)
@@ -62,7 +72,7 @@ def summarise_card(store: Store, scope: Scope, card: str) -> Summary:
     notes = []
     if scope.paper and not chosen["paper"]:
         notes.append("This printing is digital, so it has no paper price; tickets are shown.")
-        scope = store.settings.scope(scope.as_of, scope.days, markets=[ONLINE])
+        scope = scope.on(ONLINE)
     printings = found.lineage[found.lineage["oracle_id"] == chosen["oracle_id"]]
     scryfall_id = chosen["scryfall_id"]
     if len(
@@ -76,20 +86,24 @@ def summarise_card(store: Store, scope: Scope, card: str) -> Summary:
 
     relatives = lineage.priced_lineage(store, scope, printings, of_lineage := converter())
     own = relatives[relatives["scryfall_id"] == scryfall_id]
-    everywhere = scope.on_every_market()
-    markets = ranges.market_figures(store, everywhere, [scryfall_id], of_markets := converter())
-    markets = markets.sort_values("price_market", key=lambda at: at.map(everywhere.markets.index))
+    markets = market_rows(store, scope.on_every_market(), [scryfall_id], of_markets := converter())
     unpriced = own["price"].isna()
     earlier = _earlier(store, scope, scryfall_id, converter()) if unpriced.any() else own[:0]
-    finishes = [
-        FinishSummary(
-            finish,
-            _first(own[~unpriced], finish, _CURRENT),
-            _first(earlier[earlier["finish"].isin(own.loc[unpriced, "finish"])], finish, _PRICE),
-            records(markets.loc[markets["finish"] == finish, _MARKET]),
+    earlier = earlier[earlier["finish"].isin(own.loc[unpriced, "finish"])].dropna(subset="price")
+    finishes = []
+    for finish in own["finish"]:
+        judged = _first(markets, finish, ["verdict", "spread"]) or {}
+        finishes.append(
+            FinishSummary(
+                finish,
+                _first(own[~unpriced], finish, _CURRENT),
+                _first(earlier, finish, _PRICE),
+                records(markets.loc[markets["finish"] == finish, _MARKET]),
+                judged.get("verdict"),
+                judged.get("spread"),
+                _ebay_search(chosen, finish) if scope.paper else None,
+            )
         )
-        for finish in own["finish"]
-    ]
     notes += of_lineage.notes() or of_markets.notes()
     if markets.empty and (advice := ranges.why_window_is_empty(store, scope)):
         notes.append(advice)
@@ -101,6 +115,16 @@ def summarise_card(store: Store, scope: Scope, card: str) -> Summary:
         make_report(store, relatives[lineage.COLUMNS], notes),
         store.simulated,
     )
+
+
+def _ebay_search(printing: pd.Series, finish: str) -> str:
+    """The link to eBay's sold listings, for the user to open. It is never fetched."""
+    name = printing["name"].split(FACE_JOINT)[0]
+    family = "" if pd.isna(printing["set_name"]) else printing["set_name"].removesuffix(" Promos")
+    words = [name, family, *marks(printing.to_dict())[:1], "" if finish == "nonfoil" else finish]
+    search = " ".join(re.findall(r"\w[\w']*", " ".join(words)))
+    query = {"_nkw": search, "_sacat": EBAY_CATEGORY, "LH_Sold": 1, "LH_Complete": 1}
+    return f"https://www.ebay.com/sch/i.html?{urlencode(query)}"
 
 
 def _first(rows: pd.DataFrame, finish: str, columns: list[str]) -> Row | None:

@@ -4,16 +4,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from tracker.matching.cards import find_card
+from tracker.matching.cards import choose_finish, find_card
 from tracker.matching.treatments import treatments
-from tracker.matching.variants import list_variants
-from tracker.model.errors import InputError
-from tracker.model.phrases import listed
+from tracker.model.rates import NO_RATE, Converter
 from tracker.model.scope import ONLINE, Scope
 from tracker.model.words import SHOPS
 from tracker.reports import ranges
-from tracker.reports.prices import read_prices
-from tracker.reports.rates import NO_RATE, Converter
+from tracker.reports.prices import in_window, read_prices
 from tracker.store.store import Store
 
 
@@ -43,25 +40,19 @@ def timeline(store: Store, scope: Scope, card: str, finish: str | None = None) -
     found = find_card(store.tables, card)
     printing = found.one_printing(scope.as_of)
     if scope.paper and not printing["paper"]:
-        scope = store.settings.scope(scope.as_of, scope.days, markets=[ONLINE])
+        scope = scope.on(ONLINE)
     printings = found.lineage[found.lineage["scryfall_id"] == printing["scryfall_id"]]
     variants = ranges.variants_in_order(printings, scope)
     if finish is not None:
-        wanted = ranges.check_finish(finish, list_variants(printings))
-        if wanted not in set(variants["finish"]):
-            raise InputError(
-                f"{printing['set']}/{printing['collector_number']} has no {wanted} finish. "
-                f"It comes in {listed(variants['finish'])}."
-            )
-        variants = variants[variants["finish"] == wanted]
+        variants = variants[variants["finish"] == choose_finish(printing, finish)]
     converter = Converter(store.tables, scope.currency)
     panels = _panels(store, scope, variants, converter)
     if scope.paper and any(panel.points.empty for panel in panels):
-        at_shops = store.settings.scope(scope.as_of, scope.days, scope.currency, SHOPS)
+        at_shops = scope.on(*SHOPS)
         others = _panels(store, at_shops, variants, converter)
         panels = [b if a.points.empty else a for a, b in zip(panels, others, strict=True)]
     notes = converter.notes()
-    if all(panel.points.empty for panel in panels):
+    if not notes and all(panel.points.empty for panel in panels):
         notes.append(ranges.why_window_is_empty(store, scope) or "This printing has no prices.")
     printing["treatment"] = treatments(printings).iloc[0]
     return Timeline(printing, scope, panels, store.simulated, notes)
@@ -74,7 +65,8 @@ def _panels(
     figures = ranges.market_figures(
         store, scope, ids, Converter(store.tables, scope.currency), True
     )
-    prices = read_prices(store, scope, ids, scope.first_day)
+    prices = read_prices(store, scope, ids)
+    prices = prices[in_window(prices, scope) & ~prices["excluded"]]
     cents = converter.convert(prices)
     points = prices.assign(price=cents / 100)[cents != NO_RATE]
     return [

@@ -14,7 +14,8 @@ _SIGNS = {
     "US$": "USD", "C$": "CAD", "CA$": "CAD", "AU$": "AUD", "A$": "AUD",
 }  # fmt: skip
 _AMOUNT = re.compile(r"([^\d.,-]*)([\d.,]*\d[\d.,]*)(\D*)", re.ASCII)
-_GROUPING = re.compile(r"[\s'’]")
+# Spaces around the figure, and spaces or apostrophes between its thousands.
+_GROUPING = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))|(?<![\d\s])\s+|\s+(?![\d\s])")
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _NUMBERS = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?"),
@@ -51,6 +52,16 @@ def read_amounts(cells: pd.Series) -> pd.DataFrame:
             "currency": texts.map({text: sign for text, (_, sign) in parts.items()}).astype("str"),
         }
     )
+
+
+def read_price(text: str) -> tuple[int, str | None]:
+    """The cents and the named currency of one amount, which must be beyond doubt."""
+    number, currency = _split(text)
+    marks = _possible_marks(number)
+    cents = _cents(number, marks[0]) if marks and not _EITHER.fullmatch(number) else None
+    if not cents:
+        raise InputError(f"{text!r} is not a price with two decimals, such as 12.50.")
+    return cents, currency
 
 
 def _split(text: str) -> tuple[str, str | None]:

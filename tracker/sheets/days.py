@@ -19,7 +19,9 @@ def read_days(cells: pd.Series, order: str | None = None) -> pd.Series:
     """Each cell as a date, or missing. The index gives row numbers for the message."""
     spellings = cells.drop_duplicates()
     day_first = order == "dmy" if order else _day_comes_first(spellings)
-    days = {text: _read_day(text, day_first) for text in spellings}
+    # 26-07-02 may also have its year first.
+    readable = spellings if order else spellings[~spellings.str.match(r"\d\d-\d\d?-\d\d(?!\d)")]
+    days = {text: _read_day(text, day_first) for text in readable}
     return cells.astype(object).map(days)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
@@ -22,6 +23,7 @@ from tracker.store.files import Between, Where, open_parquet, read_parquet, repl
 
 SHARDS = "0123456789abcdef"
 _GROUP_ROWS = 32_768
+_SMALL_FILE = 200_000  # Bytes.
 _PIECE = 1000  # Printings.
 # Each thread holds one file or piece, so this is also the bound on memory.
 _THREADS = min(2, os.cpu_count() or 1)
@@ -44,15 +46,6 @@ def _shards_of(ids: Collection[str] | Between) -> list[str]:
     return [ids.low[0]] if isinstance(ids, Between) else sorted({each[0] for each in ids})
 
 
-def pieces(ids: Collection[str] | None) -> Sequence[Collection[str] | Between]:
-    """Split printings, or the whole catalog for ``None``, into parts that are small to read."""
-    if ids is None:
-        cuts = list(pairwise(["", "4", "8", "c", "g"]))
-        return [Between(shard + low, shard + high) for shard in SHARDS for low, high in cuts]
-    ordered = sorted(ids)
-    return [ordered[start : start + _PIECE] for start in range(0, len(ordered) or 1, _PIECE)]
-
-
 class Prices:
     """Reads and merges observations."""
 
@@ -66,6 +59,19 @@ class Prices:
         months = (path.name for path in self._folder.glob("[0-9][0-9][0-9][0-9]-[0-9][0-9]"))
         return sorted(m for m in months if first.isoformat()[:7] <= m <= last.isoformat()[:7])
 
+    def pieces(self, ids: Collection[str] | None) -> Sequence[Collection[str] | Between]:
+        """Split printings, or the whole catalog for ``None``, into parts that are small to read."""
+        if ids is not None:
+            ordered = sorted(ids)
+            return [ordered[at : at + _PIECE] for at in range(0, len(ordered) or 1, _PIECE)]
+        parts: list[Between] = []
+        for shard in SHARDS:
+            sizes = [path.stat().st_size for path in self._folder.glob(f"*/{shard}.parquet")]
+            if sizes:
+                cuts = ["", "4", "8", "c", "g"] if max(sizes) > _SMALL_FILE else ["", "g"]
+                parts += [Between(shard + low, shard + high) for low, high in pairwise(cuts)]
+        return parts or [[]]
+
     def read(
         self,
         ids: Collection[str] | Between,
@@ -74,7 +80,7 @@ class Prices:
         where: Where | None = None,
         columns: Sequence[str] = COLUMNS,
     ) -> pd.DataFrame:
-        """The printings' observations of those days, sorted by key. ``columns`` must include the key."""
+        """The printings' observations of those days, sorted by the key, which must be read."""
         months = self._months(first, last)
         tables = []
         for shard in _shards_of(ids):
@@ -89,15 +95,16 @@ class Prices:
         del tables
         return rows.as_frame(rows.in_key_order(table))
 
-    def days(self, first: date = date.min, last: date = date.max) -> set[date]:
-        """The days that have any observation, read from the files' footers alone."""
-        found: set[date] = set()
+    def coverage(self, first: date = date.min, last: date = date.max) -> dict[date, set[str]]:
+        """The days that have observations, each with its shards; from the files' footers alone."""
+        found = defaultdict(set)
         for month in self._months(first, last):
             for path in (self._folder / month).glob("?.parquet"):
                 with open_parquet(path) as file:
                     by_market = json.loads((file.metadata.metadata or {})[_DAYS_KEY])
-                found.update(date.fromisoformat(day) for days in by_market.values() for day in days)
-        return {day for day in found if first <= day <= last}
+                for day in set().union(*by_market.values()):
+                    found[date.fromisoformat(day)].add(path.stem)
+        return {day: shards for day, shards in found.items() if first <= day <= last}
 
     def merge(self, month: str, shard: str, new: pa.Table, keep_stored: bool = False) -> None:
         """Add rows to one file, which is left untouched when they change nothing."""

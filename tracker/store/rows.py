@@ -91,7 +91,8 @@ def in_key_order(table: pa.Table) -> pa.Table:
 def winners(table: pa.Table, unbeatable: int = 0) -> pa.Table:
     """One row a key, sorted: that of the feed with precedence, and of its rows the last.
 
-    The first ``unbeatable`` rows of the compact table win whatever their feed.
+    The first ``unbeatable`` rows of the compact table win whatever their feed. A winner of zero
+    cents is a feed taking its observation back, and leaves no row.
     """
     ranks = np.array(
         [[precedence(feed, at) for at in words(table, "market")] for feed in words(table, "feed")],
@@ -101,4 +102,5 @@ def winners(table: pa.Table, unbeatable: int = 0) -> pa.Table:
     keys = _packed_keys(table)
     order = np.argsort(keys * _RANKS + ranks, kind="stable")
     keys = keys[order]
-    return table.take(order[np.append(keys[1:] != keys[:-1], True)])
+    order = order[np.append(keys[1:] != keys[:-1], True)]
+    return table.take(order[np.asarray(table["cents"].chunk(0))[order] > 0])

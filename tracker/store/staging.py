@@ -6,8 +6,9 @@ its ``batch.json`` does, so a feed that fails or is killed half way leaves nothi
 
 import os
 import shutil
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from tracker.model.days import numbered_day
 from tracker.store import rows
 from tracker.store.files import damaged, read_json, write_json
 from tracker.store.prices import SHARDS
@@ -23,11 +25,14 @@ _MANIFEST = "batch.json"
 _OPTIONS = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Batch:
     """One download's observations, and what its feed should remember once they are merged."""
 
     folder: Path
+    # What this process has added: how many rows, and for each day its shards.
+    size: int = 0
+    coverage: dict[date, set[str]] = field(default_factory=dict)
 
     def add(self, observations: pd.DataFrame, inherited: bool = False) -> None:
         """Spill observations to disk, split by month and shard.
@@ -41,8 +46,12 @@ class Batch:
         span = np.arange(days.min(), days.max() + 1).astype("datetime64[D]")
         months, month_of_day = np.unique(span.astype("datetime64[M]"), return_inverse=True)
         shard_of_id = np.array([SHARDS.index(word[0]) for word in rows.words(table, "scryfall_id")])
-        part = (month_of_day * len(SHARDS)).astype(np.uint16)[days - days.min()]
-        part += shard_of_id.astype(np.uint16)[rows.numbers(table, "scryfall_id")]
+        shards = shard_of_id.astype(np.uint16)[rows.numbers(table, "scryfall_id")]
+        part = (month_of_day * len(SHARDS)).astype(np.uint16)[days - days.min()] + shards
+        for key in np.flatnonzero(np.bincount(days * len(SHARDS) + shards)):
+            day, shard = divmod(int(key), len(SHARDS))
+            self.coverage.setdefault(numbered_day(day), set()).add(SHARDS[shard])
+        self.size += table.num_rows
         table = table.take(np.argsort(part, kind="stable"))
         sizes = np.bincount(part)
         starts = np.cumsum(sizes) - sizes
@@ -55,12 +64,20 @@ class Batch:
             ):
                 out.write_table(rows.own_slice(table, starts[index], sizes[index]))
 
-    def seal(self, feed: str, memory: Mapping[str, Any]) -> None:
-        """Declare the batch complete."""
+    def split(self, lists: Collection[tuple[str, date]], chosen: "Batch", rest: "Batch") -> None:
+        """Copy the rows of these markets and days to one batch, and the others to another."""
+        for part in sorted(self.parts()):
+            frame = rows.as_frame(self.load(*part))
+            listed = pd.MultiIndex.from_frame(frame[["market", "day"]]).isin(list(lists))
+            chosen.add(frame[listed])
+            rest.add(frame[~listed])
+
+    def seal(self, feed: str, memory: Mapping[str, Any], why: str = "") -> None:
+        """Declare the batch complete. ``why`` is for one that is set aside."""
         for path in self.folder.glob("*.arrows"):
             with path.open("ab") as file:
                 os.fsync(file.fileno())
-        write_json(self.folder / _MANIFEST, {"feed": feed, "memory": dict(memory)})
+        write_json(self.folder / _MANIFEST, {"feed": feed, "memory": dict(memory), "why": why})
 
     def manifest(self) -> dict[str, Any]:
         """What ``seal`` was given."""
@@ -114,5 +131,6 @@ class Incoming:
 
     def sweep(self) -> None:
         """Remove what an interrupted writer left unfinished."""
-        for batch in set(self._all()) - set(self.sealed()):
-            batch.discard()
+        for batch in self._all():
+            if not (batch.folder / _MANIFEST).exists():
+                batch.discard()

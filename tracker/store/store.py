@@ -8,6 +8,7 @@ from tracker.model.errors import InputError, StoreError
 from tracker.model.settings import Settings, load_settings
 from tracker.store.files import damaged, read_json
 from tracker.store.prices import Prices
+from tracker.store.staging import Incoming
 from tracker.store.tables import StoredTables
 
 FORMAT = 1
@@ -23,6 +24,7 @@ class Store:
         self.marker = home / "store.json"
         self.tables = StoredTables(home)
         self.prices = Prices(home / "prices")
+        self.aside = Incoming(home / "incoming" / "aside")
         self.simulated = self._read_marker()
 
     def _read_marker(self) -> bool:

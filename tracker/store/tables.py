@@ -1,4 +1,4 @@
-"""The catalog's tables and the exchange rates on disk."""
+"""Every table but the prices, on disk."""
 
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
@@ -23,7 +23,7 @@ class StoredTables:
         self._home = home
 
     def _path(self, name: str) -> Path:
-        return self._home / ("" if name == "rates" else "catalog") / f"{name}.parquet"
+        return self._home / TABLES[name].folder / f"{name}.parquet"
 
     def has(self, name: str) -> bool:
         """Whether the table has been stored."""
@@ -54,10 +54,10 @@ class StoredTables:
         else:
             self._write(name, rows)
 
-    def drop_printings(self, ids: Collection[str]) -> None:
-        """Remove printings that Scryfall merged into others."""
-        stored = self.read("printings")
-        self._write("printings", stored[~stored["scryfall_id"].isin(ids)])
+    def drop(self, name: str, rows: pd.DataFrame) -> None:
+        """Remove the stored rows that have these rows' keys."""
+        stored = self.read(name)
+        self._write(name, stored[~_shares_key(stored, rows, list(TABLES[name].key))])
 
     def _write(self, name: str, *frames: pd.DataFrame) -> None:
         layout = TABLES[name]

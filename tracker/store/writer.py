@@ -17,8 +17,9 @@ from tracker.store.files import read_json, write_json
 from tracker.store.prices import in_threads
 from tracker.store.staging import Incoming
 from tracker.store.store import FORMAT, Store
+from tracker.store.tables import StoredTables
 
-_COLLECTED = ("runs", "incoming", "prices", "catalog", "rates.parquet")
+_COLLECTED = ("runs", "incoming", "prices", "catalog", "sales", "rates.parquet")
 
 
 class Writer:
@@ -27,6 +28,7 @@ class Writer:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.incoming = Incoming(store.home / "incoming")
+        self.aside = store.aside
         self.downloads = store.home / "downloads"
         self._runs = store.home / "runs"
         self._memory = self._runs / "collected.json"
@@ -65,7 +67,7 @@ class Writer:
             due = {old: merged[old] for old in listed["scryfall_id"]}
             if due:
                 self.store.prices.move(due)
-                tables.drop_printings(due)
+                tables.drop("printings", listed)
 
     def record_run(self, record: Mapping[str, Any]) -> None:
         """Keep the outcome of a run."""
@@ -102,6 +104,7 @@ def writing(home: Path, simulated: bool = False) -> Iterator[Writer]:
             write_json(store.marker, {"format": FORMAT, "simulated": simulated})
         writer = Writer(Store(home))
         writer.incoming.sweep()
+        writer.aside.sweep()
         for draft in [*home.glob("prices/*/*.parquet.tmp"), *home.glob("catalog/*.parquet.tmp")]:
             draft.unlink()
         _remove(writer.downloads)
@@ -109,6 +112,14 @@ def writing(home: Path, simulated: bool = False) -> Iterator[Writer]:
             yield writer
         finally:
             shutil.rmtree(writer.downloads, ignore_errors=True)
+
+
+@contextmanager
+def editing(home: Path) -> Iterator[StoredTables]:
+    """Lock the user's own tables, which can be changed while a run holds the store."""
+    (home / "user").mkdir(exist_ok=True)
+    with FileLock(home / "user" / "user.lock"):
+        yield StoredTables(home)
 
 
 @contextmanager

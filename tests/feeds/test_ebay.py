@@ -1,0 +1,291 @@
+"""eBay's three routes, on synthetic pages, reports and replies."""
+
+import base64
+import json
+from datetime import timedelta
+from email.message import EmailMessage
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from tests.support.feeds import RELIC, SPARK, SPARK_PROMO, SPARK_SHOWCASE, TODAY, ago, card
+from tests.support.web import Reply
+
+TITLE = "MTG Spark Set ABC NM"
+TOKEN = "api.ebay.com/identity/v1/oauth2/token"
+SEARCH = "api.ebay.com/buy/marketplace_insights/v1_beta/item_sales/search"
+
+
+def listing(item, price="$2.00", title=TITLE, caption="Sold  Mar 9, 2026", more="", style=""):
+    return f"""<li data-listingid={item} class="s-card--wide s-card">
+    <div class=s-card__caption><span>{caption}</span></div>
+    <a class=s-card__link href=https://www.ebay.com/itm/{item}?x=1><div class=s-card__title>
+    <span class="s-card__new-listing">New Listing</span>
+    <span class="primary su-styled-text">{title}</span><span>Opens in a new tab</span></div></a>
+    <div class=s-card__attribute-row><span class="s-card__price {style}">{price}</span>{more}</div>
+    <div class=s-card__attribute-row>+$5.25 delivery to 99999</div>
+    <div class=s-card__attribute-row>a-sellers-name 100%</div><b>derosnopS</b></li>"""
+
+
+def page(*rows):
+    return f"<html><body><ul class='srp-list srp-results'>{''.join(rows)}</ul></body></html>"
+
+
+def ingest(cli, content, *flags, status=0):
+    return cli("ingest", "ebay", cli.file("saved", content), *flags, status=status)
+
+
+def reasons(cli):
+    return {row["item_id"]: row["reason"] for row in cli.rows("sales")}
+
+
+def test_a_days_observation_is_the_median_of_its_sales_over_all_pages(shop):
+    ingest(shop, page(listing(1, "$1.00"), listing(2, "$9.00"), listing(3, "$2.01")))
+    assert shop.cents(scryfall_id=SPARK["id"], market="ebay", feed="ebay") == {ago(1): 201}
+    ingest(shop, page(listing(3, "$2.01"), listing(4, "$2.00")))
+    assert shop.cents() == {ago(1): 201}  # 200.5, rounded up.
+    assert len(shop.rows("sales")) == 4
+
+
+def test_the_same_page_twice_adds_nothing(shop):
+    content = page(listing(1), listing(2, title=f"4x {TITLE}"))
+    ingest(shop, content)
+    before = shop.stored(), shop.rows("sales")
+    assert "unchanged" in ingest(shop, content).stdout
+    assert (shop.stored(), shop.rows("sales")) == before
+
+
+def test_what_is_left_out_has_a_reason_that_can_be_listed(shop):
+    rows = [
+        listing(123456, "$20.00", "Shop on eBay"),
+        listing(1, more="<span class=strikethrough>$8.00</span> or Best Offer"),
+        "<li class='srp-river-answer'>A banner</li>",
+        listing(2, "$50.00", style="strikethrough"),
+        listing(3, "$50.00", more="Best offer accepted"),
+        listing(
+            4,
+            "$3.25",
+            more="<span class=s-card__price> to </span><span class=s-card__price>$9</span>",
+        ),
+        listing(5, "$50.00", f"{TITLE} PSA 10"),
+        listing(6, "$50.00", caption="Ended Mar 9, 2026"),
+        listing(7, "$50.00", caption=""),
+        "<li class='srp-river-answer srp-river-answer--REWRITE_START'>Fewer words</li>",
+        listing(8, "$50.00"),
+    ]
+    assert "2 not sold" in ingest(shop, page(*rows)).stdout
+    assert reasons(shop) == {
+        "1": "",
+        "2": "accepted offer",
+        "3": "accepted offer",
+        "4": "price range",
+        "5": "graded",
+        "8": "loose match",
+    }
+    assert shop.cents() == {ago(1): 200}
+    assert len(shop.rows("sales", "Spark", "--left-out")) == 5
+    assert shop.rows("sales", "Old Relic") == []
+    assert "loose match" in shop("sales").stdout
+    sales = (shop.home / "sales/sales.parquet").read_bytes() + shop(
+        "sales", "--format", "json"
+    ).stdout_bytes
+    assert b"99999" not in sales
+    assert b"sellers" not in sales
+
+
+def test_a_loose_match_elsewhere_does_not_undo_a_sale(shop):
+    divider = "<li class=srp-river-answer--REWRITE_START></li>"
+    for rows in [divider, listing(1)], [listing(1)], [divider, listing(1)]:
+        ingest(shop, page(*rows))
+    assert (reasons(shop), shop.cents()) == ({"1": ""}, {ago(1): 200})
+
+
+def test_card_says_which_printing_a_page_was_about_and_can_be_corrected(shop):
+    reprint = card("Spark", "xyz/9")
+    shop.catalog([reprint])
+    content = page(listing(1, title="MTG Spark NM"))
+    ingest(shop, content)
+    assert (reasons(shop), shop.stored()) == ({"1": "several variants fit"}, [])
+    ingest(shop, content, "--card", "abc/1")
+    ingest(shop, content, "--card", "xyz/9")
+    ingest(shop, content)
+    assert [row["scryfall_id"] for row in shop.stored()] == [reprint["id"]]
+    assert "Say which" in ingest(shop, content, "--card", "Spark", status=2).stderr
+
+
+def test_a_german_page_is_converted_at_its_days_rate(shop):
+    content = page(listing(1, "EUR 1.099,99", caption="Verkauft  3. Mär 2026"))
+    ingest(shop, content)
+    assert reasons(shop) == {"1": "no exchange rate"}
+    shop.rates({"2026-03-02": {"USD": "2.0"}, "2026-03-04": {"USD": "3.0"}})
+    ingest(shop, content)
+    assert shop.cents(currency="USD") == {"2026-03-03": 219998}
+
+
+@pytest.mark.parametrize(
+    "odd", [{"price": "1,234 円"}, {"price": "12.00"}, {"caption": "Sold 03/04/26"}]
+)
+def test_an_unknown_format_is_never_guessed(shop, odd):
+    assert "listing 2" in ingest(shop, page(listing(1), listing(2, **odd)), status=3).stderr
+    assert list(reasons(shop)) == ["1"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<html><body>Pardon Our Interruption</body></html>",
+        page(listing(1, caption="")),
+        page("<li class=s-item></li>"),
+    ],
+    ids=["sign-in", "active", "older layout"],
+)
+def test_a_page_that_is_no_sold_search_is_refused(shop, content):
+    assert "tracker show" in ingest(shop, content, status=2).stdout
+
+
+def test_a_page_saved_as_a_single_file_is_read(shop):
+    archive = EmailMessage()
+    archive.add_related(page(listing(1)), subtype="html", cte="quoted-printable")
+    ingest(shop, archive.as_bytes())
+    assert shop.cents() == {ago(1): 200}
+
+
+def test_show_prints_the_search_link(shop):
+    (link,) = [word for word in shop("show", "pabc/1s").stdout.split() if "ebay.com" in word]
+    assert parse_qs(urlsplit(link).query) == {
+        "_nkw": ["Spark Set PABC prerelease foil"],
+        "_sacat": ["183454"],
+        "LH_Sold": ["1"],
+        "LH_Complete": ["1"],
+    }
+
+
+ORDERS = f"""\ufeff,,,,,,,,
+"Order Number","Buyer Name",Buyer Email,"Item Number","Item Title",Quantity,\
+"Sold For","Total Price","Sale Date",Variation Details
+,,,,,,,,,
+1,BUYER-NAME,buyer@example.org,,,3,$24.00,$30.00,Mar-08-26,
+1,BUYER-NAME,buyer@example.org,111,{TITLE},2,$7.00,,Mar-08-26,
+1,BUYER-NAME,buyer@example.org,112,{TITLE},1,$10.00,,Mar-08-26,[Card:Other]
+
+2,record(s) downloaded,
+Seller ID : someone
+"""
+
+
+@pytest.mark.parametrize(
+    "content", [ORDERS, ORDERS.replace("Sold For", "Sold for").replace(",", ";")]
+)
+def test_orders_count_at_their_unit_price_and_keep_no_buyer(shop, content):
+    ingest(shop, content)
+    assert shop.cents() == {ago(2): 700}
+    assert reasons(shop) == {"111": "", "112": "pick-your-card listing"}
+    assert "buyer" not in json.dumps(shop.rows("sales")).lower()
+
+
+def test_an_order_that_a_spreadsheet_mangled_is_named_without_its_buyer(shop):
+    message = ingest(shop, ORDERS.replace(",111,", ",1.11E+11,"), status=3).output
+    assert "row 5" in message
+    assert "BUYER" not in message
+
+
+def item(number, value="3.00", **fields):
+    return {
+        "itemId": f"v1|{number}|0", "title": TITLE, "lastSoldDate": f"{ago(1)}T23:00:00.000Z",
+        "lastSoldPrice": {"value": value, "currency": "USD"}, "totalSoldQuantity": 40,
+        "seller": {"username": "a-sellers-name"},
+    } | fields  # fmt: skip
+
+
+def searches(web):
+    return [
+        parse_qs(urlsplit(r.path).query).get("q", ["next"])[0]
+        for r in web.requests
+        if SEARCH in r.path
+    ]
+
+
+@pytest.fixture
+def keyed(shop, web, monkeypatch):
+    monkeypatch.setenv("TRACKER_EBAY_CLIENT_ID", "my-id")
+    monkeypatch.setenv("TRACKER_EBAY_CLIENT_SECRET", "my-secret")
+    web.put(TOKEN, {"access_token": "a-token", "expires_in": 7200})
+    web.put(SEARCH, {"total": 1, "itemSales": [item(1, novelty={})]})
+    shop("watch", "add", SPARK_PROMO["id"])
+    return shop
+
+
+def test_insights_searches_the_watch_list_once_a_day(keyed, web):
+    keyed("watch", "add", SPARK_SHOWCASE["id"])
+    keyed("watch", "add", RELIC["id"])
+    keyed.update("ebay")
+    assert "unchanged" in keyed.update("ebay").stdout
+    assert searches(web) == ["Old,Relic", "Spark"]
+    token, search = web.requests[:2]
+    assert (
+        token.headers["Authorization"] == f"Basic {base64.b64encode(b'my-id:my-secret').decode()}"
+    )
+    assert (token.method, parse_qs(token.body.decode())["grant_type"]) == (
+        "POST",
+        ["client_credentials"],
+    )
+    assert search.headers["Authorization"] == "Bearer a-token"
+    assert search.headers["X-EBAY-C-MARKETPLACE-ID"] == "EBAY_US"
+    assert keyed.cents() == {ago(1): 300}
+
+
+def test_insights_follows_pages_and_shares_sales_with_saved_pages(keyed, web):
+    ingest(keyed, page(listing(1, "$3.00")))
+    more = [
+        item(2, "9", buyingOptions=["BEST_OFFER"]),
+        item(3, "9", itemGroupType="SELLER"),
+        item(4, "5"),
+    ]
+    web.put(
+        f"{SEARCH}?offset=200", {"total": 4, "itemSales": more, "next": "https://other.example/"}
+    )
+    web.put(SEARCH, {"total": 4, "itemSales": [item(1)], "next": f"https://{SEARCH}?offset=200"})
+    keyed.update("ebay")
+    assert (keyed.cents(), len(reasons(keyed)), len(web.requests)) == ({ago(1): 400}, 4, 3)
+
+
+def test_the_budget_holds_over_a_day_and_the_rest_goes_first_tomorrow(keyed, web, set_today):
+    keyed("watch", "add", RELIC["id"])
+    keyed.settings("[ebay]\nbudget = 1")
+    assert "1 card must wait" in keyed.update("ebay").stderr
+    keyed.update("ebay")
+    set_today(TODAY + timedelta(days=1))
+    web.fail("limit=200", Reply(500))
+    keyed.update("ebay", status=1)
+    keyed.update("ebay")
+    assert searches(web) == ["Old,Relic", "Spark"]
+
+
+def test_no_sales_is_no_failure_and_no_cards_is_not_set_up(keyed, web):
+    web.put(SEARCH, {"total": 0})
+    assert "unchanged" in keyed.update("ebay").stdout
+    keyed("watch", "remove", "Spark")
+    assert "tracker watch add" in keyed.update("ebay").stdout
+
+
+@pytest.mark.parametrize("path", [TOKEN, "limit=200"])
+@pytest.mark.parametrize(
+    "fault",
+    [
+        Reply(cut=True),
+        Reply(429),
+        Reply(500),
+        Reply(body=b"<html></html>"),
+        Reply(body=b"{}"),
+        Reply(400, b"my-secret"),
+    ],
+    ids=["cut", "429", "500", "html", "empty", "no access"],
+)
+def test_a_bad_reply_from_insights_stores_nothing_and_shows_no_key(keyed, web, path, fault):
+    web.fail(path, fault)
+    output = keyed.update("ebay", status=1).output
+    assert not any(word in output for word in ("my-secret", "a-token", "report this"))
+    assert keyed.stored() == []
+    web.heal()
+    keyed.update("ebay")
+    assert keyed.cents() == {ago(1): 300}

@@ -1,0 +1,87 @@
+import pytest
+
+from tests.support.feeds import RELIC, SPARK, SPARK_PROMO, TODAY, ago, card
+from tests.support.shops import STAMP, TCGCSV, envelope, load, observed, serve_tcgcsv, tcg_row
+from tests.support.web import Reply
+from tracker.feeds import http
+
+GROUPS = {1: [tcg_row(101, 1.0)], 2: [tcg_row(102, 2.0)], 3: [tcg_row(104, 3.0)]}
+
+
+def test_products_join_by_id_and_finish(shop, web):
+    twin = card("Spark", "abc/1★", ["foil"], tcgplayer_id=101)
+    shop.catalog([twin])
+    rows = [
+        tcg_row(101, 30, low=40.93),
+        tcg_row(101, 2, "Foil"),
+        tcg_row(103, 9),
+        tcg_row(104, None, "Foil", low=4),
+        tcg_row(105, 5, "Foil"),
+        tcg_row(777, 100),
+    ]
+    serve_tcgcsv(web, {1: rows, 2: []})
+    assert "4 matched, 2 skipped" in shop.update("tcgcsv").stdout
+    assert observed(shop) == {
+        (SPARK["id"], "nonfoil", "price"): 3000,
+        (SPARK["id"], "nonfoil", "low"): 4093,
+        (SPARK["id"], "foil", "price"): 200,
+        (twin["id"], "foil", "price"): 200,
+        (RELIC["id"], "foil", "low"): 400,
+        (RELIC["id"], "etched", "price"): 500,
+    }
+
+
+def test_a_product_in_both_id_fields_is_etched(shop):
+    shop.catalog([RELIC | {"tcgplayer_etched_id": 104}])
+    load(shop, "tcgcsv", envelope([tcg_row(104, 5, "Foil")]), "--date", TODAY)
+    assert observed(shop) == {(RELIC["id"], "etched", "price"): 500}
+
+
+def test_the_stamp_comes_first_and_requests_are_paced(shop, web, waits, monkeypatch):
+    monkeypatch.setattr(http, "monotonic", lambda: 0)
+    serve_tcgcsv(web, GROUPS, day=ago(1))
+    shop.update("tcgcsv")
+    assert web.requests[0].path == web.requests[-1].path == STAMP
+    assert waits == [0.1] * (len(web.requests) - 1)
+    assert {row["day"] for row in shop.stored()} == {ago(1)}
+    web.requests.clear()
+    shop.update("tcgcsv")
+    assert [request.path for request in web.requests] == [STAMP]
+
+
+@pytest.mark.parametrize("status", [401, 403, 429])
+def test_a_refusal_stops_the_sync_and_no_file_is_asked_for_twice(shop, web, status):
+    serve_tcgcsv(web, GROUPS)
+    web.fail("/2/prices", Reply(status))
+    assert str(status) in shop.update("tcgcsv", status=3).stdout
+    assert [len(web.got(f"/{group}/prices")) for group in GROUPS] == [1, 1, 0]
+    web.heal()
+    shop.update("tcgcsv")
+    assert [len(web.got(f"/{group}/prices")) for group in GROUPS] == [1, 2, 1]
+    assert sorted(observed(shop).values()) == [100, 200, 300]
+
+
+def test_a_group_without_a_price_file_is_passed_over(shop, web):
+    serve_tcgcsv(web, GROUPS)
+    del web.files[f"{TCGCSV}/2/prices"]
+    shop.update("tcgcsv")
+    assert sorted(observed(shop).values()) == [100, 300]
+
+
+def test_a_rebuild_during_the_sync_stores_nothing(shop, web):
+    serve_tcgcsv(web, GROUPS)
+    web.fail(STAMP, Reply(body=f"{ago(1)}T20:05:00+0000".encode()), times=1)
+    assert "two days" in shop.update("tcgcsv", status=1).stdout
+    assert shop.stored() == []
+
+
+def test_the_csv_is_checked_by_name_and_number_and_dated_by_the_stamp(shop):
+    table = shop.file(
+        "ProductsAndPrices.csv",
+        "subTypeName,name,productId,extNumber,extOracleText,marketPrice,lowPrice\n"
+        'Foil,Spark (Prerelease),103,1/250,"two\nlines",2.5,\n'
+        "Normal,Other Card,101,1,,9,\nNormal,Spark,102,17,,9,\n,Old Relic,104,2,,,\n",
+    )
+    assert "--date" in shop("ingest", "tcgcsv", table, status=2).stderr
+    shop("ingest", "tcgcsv", table, shop.file("last-updated.txt", f"{ago(2)}T20:05:50+0000"))
+    assert shop.cents() == shop.cents(scryfall_id=SPARK_PROMO["id"]) == {ago(2): 250}

@@ -1,0 +1,130 @@
+"""The commands for what the user brings: typed prices, eBay sales and the watch list."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from tracker.cli.options import (
+    CARD_HELP,
+    Output,
+    card_argument,
+    home_options,
+    open_store,
+    output_options,
+    price_options,
+)
+from tracker.model.errors import InputError
+
+if TYPE_CHECKING:
+    from tracker.model.scope import Scope
+    from tracker.store.store import Store
+
+_finish = click.option(
+    "--finish", metavar="F", help="Default: nonfoil, or the printing's only finish."
+)
+
+
+@click.command(epilog=CARD_HELP)
+@card_argument(required=False)
+@click.option("--market", metavar="NAME", help="Where you saw the price.")
+@click.option("--price", metavar="AMOUNT", help="The price, in that market's currency.")
+@_finish
+@click.option("--date", "day", metavar="DAY", help="When you saw it. Default: today in UTC.")
+@click.option("--url", metavar="URL", help="The page it was on; kept, and never fetched.")
+@click.option("--remove", is_flag=True, help="Take back the price of that market and day.")
+@click.option("--list", "list_", is_flag=True, help="List the prices that you have typed.")
+@output_options
+@home_options
+def observe(
+    card: str | None,
+    market: str | None,
+    price: str | None,
+    finish: str | None,
+    day: str | None,
+    url: str | None,
+    remove: bool,
+    list_: bool,
+    output: Output,
+) -> None:
+    """Record a price that you saw, or take it back.
+
+    Example: tracker observe pmkm/127s --market starcity --price 0.49
+    """
+    from tracker.cli.printing import print_report, print_text
+    from tracker.jobs import observe as job
+    from tracker.model.words import SIMULATED_LABEL
+    from tracker.render.tables import typed_table
+    from tracker.reports.lists import typed_prices
+
+    store = open_store()
+    if list_:
+        if card or price or remove:
+            raise InputError("--list shows every typed price. Give it on its own.")
+        print_report(typed_prices(store), store.settings.scope(), typed_table, output)
+        return
+    if card is None or market is None or (price is None and not remove):
+        raise InputError("Give a card, --market, and either --price or --remove.")
+    seen = job.sighting(store, card, market, finish, day)
+    lines = job.take_back(store, seen) if remove else job.observe(store, seen, str(price), url)
+    print_text(lines, (SIMULATED_LABEL,) * store.simulated, output)
+
+
+@click.command(epilog=CARD_HELP)
+@card_argument(required=False)
+@click.option("--left-out", is_flag=True, help="Only the sales that do not count.")
+@output_options
+@home_options
+def sales(card: str | None, left_out: bool, output: Output) -> None:
+    """The stored eBay sales, and why some do not count."""
+    from tracker.cli.printing import print_report
+    from tracker.render.tables import sales_table
+    from tracker.reports import lists
+
+    store = open_store()
+    print_report(lists.sales(store, card, left_out), store.settings.scope(), sales_table, output)
+
+
+@click.group()
+@home_options
+def watch() -> None:
+    """Keep a list of cards to follow.
+
+    With your own eBay keys, their sales are looked up each day.
+    """
+
+
+@watch.command("add", epilog=CARD_HELP)
+@card_argument()
+@_finish
+@home_options
+def watch_add(card: str, finish: str | None) -> None:
+    """Watch a printing; a bare name means the ordinary one."""
+    from tracker.cli.printing import say
+    from tracker.jobs import watch as job
+
+    say(job.watch(open_store(), card, finish))
+
+
+@watch.command("list")
+@price_options
+@output_options
+def watch_list(store: "Store", scope: "Scope", output: Output) -> None:
+    """The watched cards with their prices."""
+    from tracker.cli.printing import print_report
+    from tracker.render.tables import ranges_table
+    from tracker.reports import lists
+
+    print_report(lists.watch_list(store, scope), scope, ranges_table, output)
+
+
+@watch.command("remove", epilog=CARD_HELP)
+@card_argument()
+@click.option("--finish", metavar="F", help="Default: every finish.")
+@home_options
+def watch_remove(card: str, finish: str | None) -> None:
+    """Stop watching; a bare name means all its printings."""
+    from tracker.cli.printing import say
+    from tracker.jobs import watch as job
+    from tracker.model.phrases import counted
+
+    say(f"No longer watching {counted(job.unwatch(open_store(), card, finish), 'variant')}.")

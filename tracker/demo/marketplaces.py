@@ -1,0 +1,110 @@
+"""The marketplaces' and shops' own lists for the last simulated day."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from tracker.demo.catalog import Printing
+from tracker.demo.files import MARK, place, write_json
+from tracker.demo.prices import simulate, stock
+
+Facts = dict[str, Any]
+Latest = list[tuple[Facts, dict[tuple[str, str, str], int]]]  # By market, measure and finish.
+
+
+def write_marketplaces(folder: Path, day: date, printings: Sequence[Printing]) -> None:
+    """Write what tcgcsv, Cardmarket, Card Kingdom and Mana Pool would serve."""
+    latest = [
+        (p.facts, {(s.market, s.measure, s.finish): int(s.cents[-1]) for s in simulate(p)})
+        for p in printings
+    ]
+    _write_tcgcsv(folder / "tcgcsv.com", day, latest)
+    write_json(
+        folder / "downloads.s3.cardmarket.com",
+        "productCatalog/priceGuide/price_guide_1.json",
+        {"createdAt": f"{day}T02:44:00+0100", **MARK, "priceGuides": list(_cardmarket(latest))},
+    )
+    write_json(
+        folder / "api.cardkingdom.com",
+        "api/v2/pricelist",
+        {"meta": {"created_at": f"{day} 00:10:00", **MARK}, "data": list(_cardkingdom(latest))},
+    )
+    write_json(
+        folder / "manapool.com",
+        "api/v1/prices/singles",
+        {"meta": {"as_of": f"{day}T00:30:00.000Z", **MARK}, "data": list(_manapool(latest))},
+    )
+
+
+def _write_tcgcsv(folder: Path, day: date, latest: Latest) -> None:
+    groups: dict[str, list[Facts]] = defaultdict(list)
+    for facts, prices in latest:
+        for finish in facts["finishes"]:
+            market = prices["tcgplayer", "price", finish]
+            groups[facts["set"]].append({
+                "productId": facts["tcgplayer_etched_id" if finish == "etched" else "tcgplayer_id"],
+                "lowPrice": max(market * 4 // 5, 1) / 100, "midPrice": market * 11 // 10 / 100,
+                "highPrice": market * 9 / 100, "marketPrice": market / 100, "directLowPrice": None,
+                "subTypeName": "Normal" if finish == "nonfoil" else "Foil",
+            })  # fmt: skip
+    envelope = {"success": True, "errors": [], **MARK}
+    listed = [{"groupId": number, "name": code} for number, code in enumerate(groups, 1)]
+    write_json(folder, "tcgplayer/1/groups", envelope | {"results": listed})
+    for number, rows in enumerate(groups.values(), 1):
+        write_json(folder, f"tcgplayer/1/{number}/prices", envelope | {"results": rows})
+    place(folder, "last-updated.txt").write_text(f"{day}T00:05:00+0000\n")
+
+
+def _cardmarket(latest: Latest) -> Iterator[Facts]:
+    for facts, prices in latest:
+        if "cardmarket_id" in facts:
+            row: Facts = {"idProduct": facts["cardmarket_id"], "idCategory": 1, "trend": 0}
+            for finish in facts["finishes"]:
+                trend, end = prices["cardmarket", "price", finish], "-foil" * (finish != "nonfoil")
+                row |= {
+                    name + end: trend / 100 for name in ("avg", "trend", "avg1", "avg7", "avg30")
+                }
+                row["low" + end] = max(trend * 3 // 5, 2) / 100
+            yield row
+
+
+def _cardkingdom(latest: Latest) -> Iterator[Facts]:
+    for facts, prices in latest:
+        for finish in facts["finishes"]:
+            asked, paid = (
+                prices.get(("cardkingdom", what, finish), 0) for what in ("price", "buy")
+            )
+            mark = {"nonfoil": "", "foil": "F", "etched": "FE"}[finish]
+            shelf, number = mark + facts["set"], facts["collector_number"]
+            if number.endswith("p"):
+                shelf = mark + facts["set"][1:]
+            elif number.endswith("s"):
+                shelf, number = facts["set"], number[:-1] + "a"
+            price, copies = f"{(asked or 35) / 100:.2f}", stock(facts["id"], finish) * bool(asked)
+            yield {
+                "sku": f"{shelf}-{number:0>4}".upper(), "scryfall_id": facts["id"],
+                "url": f"mtg/{facts['set']}/{facts['id']}", "name": facts["name"].split(" // ")[0],
+                "variation": "Foil Etched" * (finish == "etched"), "edition": facts["set_name"],
+                "is_foil": "false" if finish == "nonfoil" else "true", "price_retail": price,
+                "qty_retail": copies, "price_buy": f"{(paid or 1) / 100:.2f}",
+                "qty_buying": 8 * bool(paid),
+                "condition_values": {
+                    f"{grade}_{what}": price if what == "price" else copies * (grade == "nm")
+                    for grade in ("nm", "ex", "vg", "g") for what in ("price", "qty")
+                },
+            }  # fmt: skip
+
+
+def _manapool(latest: Latest) -> Iterator[Facts]:
+    for facts, prices in latest:
+        yield {
+            "name": facts["name"], "set_code": facts["set"].upper(), "scryfall_id": facts["id"],
+            "number": facts["collector_number"], "available_quantity": 3 * stock(facts["id"], ""),
+            **{
+                f"price_cents{grade}{end}": prices.get(("manapool", "price", finish))
+                for finish, end in (("nonfoil", ""), ("foil", "_foil"), ("etched", "_etched"))
+                for grade in ("", "_lp_plus", "_nm")
+            },
+        }  # fmt: skip

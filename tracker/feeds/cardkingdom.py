@@ -1,0 +1,106 @@
+"""Card Kingdom's price list: what it asks, with stock, and what it pays."""
+
+import re
+from collections.abc import Container
+from datetime import date
+from pathlib import Path
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from tracker.feeds import price_lists
+from tracker.feeds.feed import Context, Delivery, Feed, Step, each_file
+from tracker.feeds.http import Http
+from tracker.model.days import parse_stamp
+
+URL = "https://api.cardkingdom.com/api/v2/pricelist"
+_SIZE = 67_000_000
+_SHOP_ZONE = "America/Los_Angeles"
+
+Quantity = Annotated[int, msgspec.Meta(lt=2**31)]
+
+
+class _Meta(msgspec.Struct):
+    created_at: str
+    simulated: bool = False
+
+
+class _List(msgspec.Struct):
+    meta: _Meta
+    data: list[msgspec.Raw]
+
+
+class _Row(msgspec.Struct, gc=False):
+    sku: str
+    name: str
+    is_foil: bool
+    price_retail: str | float | None
+    qty_retail: Quantity
+    price_buy: str | float | None
+    qty_buying: Quantity
+    scryfall_id: str | None = None
+    variation: str | None = None
+
+
+def _parse(path: Path, context: Context) -> tuple[Delivery, date]:
+    document = price_lists.read_document(path, _List, "Card Kingdom price list")
+    day = parse_stamp(document.meta.created_at, ZoneInfo(_SHOP_ZONE))
+    delivery = Delivery(simulated=document.meta.simulated)
+    rows = price_lists.read_rows(_Row, document.data, delivery)
+    del document
+
+    variation = rows["variation"].astype("str").str.lower()
+    # Etched is tested first: some etched rows say that they are not foil.
+    etched = variation.str.contains("etched")
+    offers = rows.assign(
+        finish=np.select([etched, rows["is_foil"]], ["etched", "foil"], "nonfoil"),
+        language=pd.Series("ja", rows.index).where(variation.str.contains(r"japanese|\bjpn?\b")),
+        # A price outlives its stock, but is then no offer.
+        price=rows["price_retail"].where(rows["qty_retail"] > 0),
+        buy=rows["price_buy"].where(rows["qty_buying"] > 0),
+        stock=rows["qty_retail"].clip(0),
+    )
+    offers[["set", "number"]] = _addresses(offers, context.offers.set_codes)
+    offers = context.offers.match(offers, len(rows), delivery.rows)
+    delivery.observations = price_lists.observations(
+        offers, "cardkingdom", "cardkingdom", day, ["price", "buy"]
+    )
+    return delivery, day
+
+
+def _addresses(offers: pd.DataFrame, set_codes: Container[str]) -> pd.DataFrame:
+    """Scryfall's set and number for each SKU, as far as the SKU tells them."""
+    sku = offers["sku"].str.lower()
+    shelf = sku.str.replace("-.*", "", regex=True)
+    number = sku.str.replace("^[^-]*-?", "", regex=True)
+    shelves = shelf + " " + offers["finish"]
+    code = shelves.map({key: _set_of(key, set_codes) for key in shelves.unique()}).astype("str")
+    promo_pack = number.str.fullmatch(r"\d+p")
+    prerelease = number.str.fullmatch(r"\d+a") & shelf.str.startswith("p") & (code == shelf)
+    # The shop letters a card's several pictures in its own order, not in Scryfall's.
+    lettered = number.str.fullmatch(r"\d+[a-z]") & ~promo_pack & ~prerelease
+    return pd.DataFrame(
+        {
+            "set": code.mask(promo_pack, "p" + code).mask(lettered),
+            "number": number.mask(prerelease, number.str.removesuffix("a") + "s"),
+        }
+    )
+
+
+def _set_of(shelf_and_finish: str, set_codes: Container[str]) -> str | None:
+    shelf, finish = shelf_and_finish.rsplit(" ", 1)
+    # FDN is a set and FFDN its foils, so the finish decides what to take off, never the reverse.
+    mark = {"nonfoil": "", "foil": "f|(?=p)", "etched": "fe"}[finish]
+    code = re.fullmatch(f"(?:{mark})(.+)", shelf)
+    return code[1] if code and code[1] in set_codes else None
+
+
+def plan(http: Http, context: Context) -> list[Step]:
+    """The list is rebuilt every hour, and collected once a day."""
+    return price_lists.plan_list(http, context, URL, lambda path: _parse(path, context), _SIZE)
+
+
+FEED = Feed("cardkingdom", plan, each_file(lambda path, _, context: _parse(path, context)[0]))

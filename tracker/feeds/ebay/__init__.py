@@ -1,0 +1,46 @@
+"""eBay's sold listings: saved search pages, the user's own orders, and Marketplace Insights.
+
+eBay's web pages are never fetched. Its terms forbid that; the user opens and saves them.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from tracker.feeds.ebay import insights, orders, pages
+from tracker.feeds.ebay.sales import Judge
+from tracker.feeds.feed import Context, Delivery, Feed, Saved, Step
+from tracker.feeds.http import HostRules
+from tracker.matching.cards import find_card
+
+
+def read(saved: Saved, context: Context) -> Iterator[Step]:
+    """Saved pages, Seller Hub order reports and saved Marketplace Insights replies."""
+    about = None
+    if saved.card is not None:
+        about = str(find_card(context.tables, saved.card).only_printing()["scryfall_id"])
+    judge = Judge(context.tables)
+
+    def read_file(path: Path) -> Delivery:
+        data, delivery = path.read_bytes(), Delivery()
+        if re.match(rb"\s*\{", data):
+            sales = insights.read_saved(data, delivery)
+        elif pages.is_page(data):
+            sales = pages.read_page(data, path, delivery)
+        else:
+            sales = orders.read_orders(path, saved.date_order, delivery)
+        judge.deliver(sales, delivery, about)
+        return delivery
+
+    for path in saved.paths:
+        yield Step(str(path), partial(read_file, path))
+
+
+FEED = Feed(
+    "ebay",
+    insights.plan,
+    read,
+    keys=insights.KEYS,
+    hosts={insights.HOST: HostRules(gap=0.2, after_429=60)},
+)

@@ -1,0 +1,47 @@
+"""Seller Hub's orders report. No column about a buyer is ever taken from it."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from tracker.feeds.ebay.sales import PICK, Sale
+from tracker.feeds.feed import Delivery
+from tracker.sheets.amounts import read_amounts
+from tracker.sheets.days import read_days
+from tracker.sheets.problems import Problems
+from tracker.sheets.reader import OVERFLOW, read_sheet
+
+_REQUIRED = ("item_number", "item_title", "sold_for", "sale_date")
+
+
+def read_orders(path: Path, date_order: str | None, delivery: Delivery) -> list[Sale]:
+    """One sale for each item sold, at its unit price without postage."""
+    sheet = read_sheet(path, _REQUIRED, ["variation_details"])
+    # Without a title: the report's footer, or an order's total, which would count twice.
+    sheet = sheet[sheet["item_title"] != ""]
+    if sheet.empty:
+        return []
+    amounts, days = read_amounts(sheet["sold_for"]), read_days(sheet["sale_date"], date_order)
+    problems = Problems(sheet.index)
+    problems.add(sheet[OVERFLOW], "more cells than the header; download the report again")
+    problems.add(
+        ~sheet["item_number"].str.fullmatch(r"\d+"),
+        "the item number is not whole; load the report as eBay wrote it",
+    )
+    problems.add(days.isna(), "the sale date is not a day")
+    problems.add(amounts["cents"].fillna(0) <= 0, "Sold For is not a price")
+    problems.add(amounts["currency"].isna(), "Sold For names no currency; write it like $12.00")
+    delivery.unreadable += len(problems)
+    delivery.notes += [f"{path}, {message}" for message in problems.messages()]
+    rows = pd.DataFrame(
+        {
+            "item_id": sheet["item_number"],
+            "title": sheet["item_title"],
+            "day": days,
+            "cents": amounts["cents"],
+            "currency": amounts["currency"],
+            "source": "orders",
+            "reason": (sheet["variation_details"] != "").map({True: PICK, False: None}),
+        }
+    )
+    return [Sale(*row) for row in rows[problems.fine].itertuples(index=False)]

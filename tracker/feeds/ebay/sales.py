@@ -1,0 +1,115 @@
+"""From eBay's rows to sales that count, and from those to one observation a variant and day."""
+
+from collections.abc import Sequence
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from tracker.feeds.feed import Delivery
+from tracker.matching.titles import TitleMatcher
+from tracker.matching.variants import under_current_ids
+from tracker.model.days import FIRST_DAY, latest_day
+from tracker.model.observations import VARIANT, day_numbers, make_observations, withdrawn
+from tracker.model.rates import NO_RATE, Converter
+from tracker.model.tables import TABLES, Tables, make_table
+
+ACCEPTED_OFFER = "accepted offer"
+MAYBE_OFFER = "may be an accepted offer"
+PRICE_RANGE = "price range"
+LOOSE_MATCH = "loose match"
+PICK = "pick-your-card listing"
+_NO_RATE = "no exchange rate"
+COUNTED = "counted"
+
+_KEY = list(TABLES["sales"].key)
+_DAY = [*VARIANT, "day"]
+
+
+class Sale(NamedTuple):
+    """One sold listing. ``reason`` is set if more than its title keeps it from counting."""
+
+    item_id: str
+    title: str
+    day: date
+    cents: int
+    currency: str
+    source: str
+    reason: str | None = None
+
+
+class Judge:
+    """Decides which sales count, and keeps each day's median in step with them."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+
+    @cached_property
+    def _titles(self) -> TitleMatcher:
+        return TitleMatcher(self._tables)
+
+    def deliver(self, sales: Sequence[Sale], delivery: Delivery, about: str | None = None) -> None:
+        """Fill a delivery with the sales and the medians of every day that they touch."""
+        possible = [sale for sale in sales if FIRST_DAY <= sale.day <= latest_day()]
+        delivery.unreadable += len(sales) - len(possible)
+        if not possible:
+            return
+        rows = self._judged(possible, about)
+        stored = under_current_ids(self._tables, self._tables.read("sales"))
+        before = stored.merge(rows[_KEY])
+        # A sale that counted goes on counting when a vaguer page shows it again. It is taken back
+        # only for a fact about the sale, or when the user names another printing.
+        firm = rows["reason"].isin([ACCEPTED_OFFER, PRICE_RANGE, PICK]) | (
+            (rows["reason"] != LOOSE_MATCH) & (about is not None)
+        )
+        counting = before[before["reason"].isna()]
+        settled = rows[rows["reason"].isna() | firm]
+        rows = pd.concat([settled, counting, rows]).drop_duplicates(_KEY, ignore_index=True)
+        delivery.rows.update(rows["reason"].fillna(COUNTED))
+
+        news = rows[~pd.concat([before, rows]).duplicated().to_numpy()[len(before) :]]
+        delivery.repeat = news.empty
+        if len(news):
+            delivery.tables["sales"] = news
+        touched = pd.concat([counting, rows[rows["reason"].isna()]])[_DAY].drop_duplicates()
+        everything = pd.concat([rows, stored]).drop_duplicates(_KEY)
+        delivery.observations = _medians(everything[everything["reason"].isna()], touched)
+
+    def _judged(self, sales: Sequence[Sale], about: str | None) -> pd.DataFrame:
+        rows = pd.DataFrame(sales).astype({"reason": "str"})
+        matches = pd.DataFrame(
+            [self._titles.match(sale.title, about) for sale in sales], dtype="str"
+        )
+        rows = make_table(
+            "sales",
+            rows.assign(
+                scryfall_id=matches["scryfall_id"],
+                finish=matches["finish"],
+                reason=rows["reason"].fillna(matches["reason"]),
+                usd_cents=0,
+            ),
+        )
+        dollars = Converter(self._tables, "USD").convert(rows.astype({"currency": "category"}))
+        rows["usd_cents"] = pd.Series(dollars, dtype="Int64").mask(dollars == NO_RATE)
+        rows["reason"] = rows["reason"].mask(rows["reason"].isna() & (dollars == NO_RATE), _NO_RATE)
+        return rows
+
+
+def _medians(counting: pd.DataFrame, touched: pd.DataFrame) -> list[pd.DataFrame]:
+    medians = counting.merge(touched).groupby(_DAY, as_index=False)["usd_cents"].median()
+    days = touched.merge(medians, how="left")
+    if days.empty:
+        return []
+    left = days["usd_cents"].notna().to_numpy()
+    observations = make_observations(
+        scryfall_id=days["scryfall_id"],
+        finish=days["finish"],
+        market="ebay",
+        measure="price",
+        day=day_numbers(days["day"]),
+        cents=(days["usd_cents"].fillna(1) + 0.5).to_numpy(float).astype(np.int64),
+        feed="ebay",
+    )
+    return [observations[left], withdrawn(observations[~left])]

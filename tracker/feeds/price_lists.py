@@ -1,0 +1,91 @@
+"""What the marketplaces' and shops' whole-catalog price lists have in common."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+import pandas as pd
+
+from tracker.feeds import unpack
+from tracker.feeds.feed import Context, Delivery, Step, check_mostly_readable, decode_each
+from tracker.feeds.http import Http, Secret
+from tracker.model.days import today
+from tracker.model.errors import BadFileError
+from tracker.model.observations import make_observations, to_cents
+
+_Document = TypeVar("_Document")
+_HTML = (b"<html><head></head><body>", b"</body></html>")
+
+
+def read_document(path: Path, kind: type[_Document], what: str) -> _Document:
+    """A list's outline. Its rows stay raw, so that memory is about the size of the file."""
+    text = unpack.whole(path).strip()
+    if text.startswith(_HTML[0]):  # Card Kingdom sometimes wraps its JSON in a page.
+        text = text.removeprefix(_HTML[0]).removesuffix(_HTML[1])
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except ValueError as error:
+        raise BadFileError(f"it is not a whole {what} ({error})") from None
+
+
+def read_rows(
+    kind: type[msgspec.Struct], texts: Sequence[msgspec.Raw], delivery: Delivery
+) -> pd.DataFrame:
+    """A column for each field of ``kind``, and ``row`` to tell the rows apart."""
+    rows = decode_each(kind, texts, delivery)
+    check_mostly_readable(len(rows), delivery.unreadable, "prices")
+    return rows_frame(kind, rows)
+
+
+def rows_frame(kind: type[msgspec.Struct], rows: Sequence[msgspec.Struct]) -> pd.DataFrame:
+    """Decoded rows as a DataFrame. A row that is sent twice is one row."""
+    values = dict.fromkeys(map(msgspec.structs.astuple, rows))
+    frame = pd.DataFrame(list(values), columns=list(kind.__struct_fields__))
+    return frame.assign(row=frame.index)
+
+
+def observations(
+    offers: pd.DataFrame, market: str, feed: str, day: date, measures: Sequence[str]
+) -> list[pd.DataFrame]:
+    """Matched offers, with a column for each measure and perhaps ``stock``, as observations."""
+    return [
+        make_observations(
+            scryfall_id=offers["scryfall_id"],
+            finish=offers["finish"],
+            market=market,
+            measure=measure,
+            day=day,
+            cents=to_cents(offers[measure]),
+            feed=feed,
+            stock=offers["stock"] if measure == "price" and "stock" in offers else None,
+        )
+        for measure in measures
+    ]
+
+
+def plan_list(
+    http: Http,
+    context: Context,
+    url: str,
+    parse: Callable[[Path], tuple[Delivery, date]],
+    size: int,
+    secret: Secret | None = None,
+    dated: bool = True,
+) -> list[Step]:
+    """Download a list unless the store has today's, or the feed still serves the last one."""
+    last = date.fromisoformat(context.memory.get("day", date.min.isoformat()))
+    held = last not in context.lost_days
+    if held and last >= today():
+        return []
+
+    def collect() -> Delivery:
+        # An undated list that has not changed is still a new day's observation.
+        seen: Mapping[str, str] = context.memory.get("seen", {}) if held and dated else {}
+        parsed, seen = http.refresh(url, parse, seen, secret)
+        delivery, day = parsed or (Delivery(), last)
+        delivery.memory.update(seen=seen, day=day.isoformat())
+        return delivery
+
+    return [Step("the price list", collect, size)]

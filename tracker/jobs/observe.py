@@ -1,0 +1,128 @@
+"""Prices that the user saw and typed in."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tracker.feeds.feed import Delivery
+from tracker.jobs.loading import stage
+from tracker.jobs.results import FeedResult
+from tracker.matching.cards import choose_finish, find_card
+from tracker.matching.variants import under_current_ids
+from tracker.model import days
+from tracker.model.errors import InputError
+from tracker.model.money import format_money
+from tracker.model.observations import make_observations, withdrawn
+from tracker.model.phrases import choose
+from tracker.model.tables import TABLES, make_table, records
+from tracker.model.words import MARKETS, USER_FEED, feed_title, market_title
+from tracker.sheets.amounts import read_price
+from tracker.store.store import Store
+from tracker.store.writer import Writer, editing, writing
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """Which observation is meant."""
+
+    printing: pd.Series
+    finish: str
+    market: str
+    day: date
+
+    @property
+    def key(self) -> dict[str, object]:
+        """Its key among the typed prices."""
+        values = (self.printing["scryfall_id"], self.finish, self.market, self.day)
+        return dict(zip(TABLES["typed"].key, values, strict=True))
+
+    def describe(self, cents: int) -> str:
+        """The observation in words."""
+        printing, price = self.printing, format_money(cents / 100, MARKETS[self.market].currency)
+        return (
+            f"{price} on {market_title(self.market)}, {self.day}, for {printing['name']} "
+            f"({printing['set']}/{printing['collector_number']}, {self.finish})"
+        )
+
+
+def sighting(store: Store, card: str, market: str, finish: str | None, day: str | None) -> Sighting:
+    """Check what the user typed. A name must leave one printing; the finish defaults to plain."""
+    store.require_catalog()
+    printing = find_card(store.tables, card).only_printing()
+    when = days.today() if day is None else days.parse_day(day)
+    if when > days.latest_day():
+        raise InputError(f"{when} is in the future. Give the day on which you saw the price.")
+    return Sighting(
+        printing, choose_finish(printing, finish), choose("market", market, MARKETS), when
+    )
+
+
+def observe(store: Store, seen: Sighting, price: str, url: str | None) -> list[str]:
+    """Record a price in its market's currency, and say what came of it."""
+    cents, named = read_price(price)
+    currency = MARKETS[seen.market].currency
+    if named not in (None, currency):
+        raise InputError(
+            f"{market_title(seen.market)} prices are in {currency}. Give its own figure."
+        )
+    with writing(store.home) as writer, editing(store.home) as tables:
+        writer.merge()
+        typed, stored = _typed(store, seen), _stored(store, seen)
+        # A row from the user's own records is put back if this price is taken back.
+        replaced = stored[0]["cents"] if stored and stored[0]["feed"] == USER_FEED else None
+        if len(typed):
+            replaced = records(typed)[0]["replaced_cents"]
+        row = seen.key | {"cents": cents, "url": url, "replaced_cents": replaced}
+        tables.add("typed", make_table("typed", {name: [value] for name, value in row.items()}))
+        _merge(writer, seen, cents)
+    lines = [f"Recorded {seen.describe(cents)}."]
+    if stored and stored[0]["feed"] != USER_FEED:
+        kept = format_money(stored[0]["cents"] / 100, currency)
+        lines.append(
+            f"That day already has {kept} via {feed_title(stored[0]['feed'])}, which is used."
+        )
+    return lines
+
+
+def take_back(store: Store, seen: Sighting) -> list[str]:
+    """Remove a typed price."""
+    with writing(store.home) as writer, editing(store.home) as tables:
+        typed = _typed(store, seen)
+        if typed.empty:
+            raise InputError(
+                f"You have typed no {seen.finish} price for that printing on "
+                f"{market_title(seen.market)}, {seen.day}. `tracker observe --list` shows them all."
+            )
+        row = records(typed)[0]
+        _merge(writer, seen, row["replaced_cents"])
+        tables.drop("typed", typed)
+    return [f"Took back {seen.describe(row['cents'])}."]
+
+
+def _typed(store: Store, seen: Sighting) -> pd.DataFrame:
+    typed = store.tables.read("typed")
+    current = under_current_ids(store.tables, typed)
+    same = np.logical_and.reduce([current[name] == value for name, value in seen.key.items()])
+    return typed.iloc[np.flatnonzero(same)]
+
+
+def _stored(store: Store, seen: Sighting) -> list[dict[str, Any]]:
+    where = {"finish": [seen.finish], "market": [seen.market], "measure": ["price"]}
+    return records(store.prices.read([seen.printing["scryfall_id"]], seen.day, seen.day, where))
+
+
+def _merge(writer: Writer, seen: Sighting, cents: int | None) -> None:
+    row = make_observations(
+        scryfall_id=seen.printing["scryfall_id"],
+        finish=seen.finish,
+        market=seen.market,
+        measure="price",
+        day=seen.day,
+        cents=np.array([cents or 1]),
+        feed=USER_FEED,
+    )
+    stage(writer, Delivery(observations=[row if cents else withdrawn(row)]), FeedResult(USER_FEED))
+    writer.merge()

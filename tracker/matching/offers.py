@@ -1,0 +1,133 @@
+"""The one matcher from a shop's row to a variant.
+
+Shops' ids can be missing, malformed or another printing's, so an id is believed only when the
+row's name, number, language and finish agree with it. A row that is in doubt prices nothing.
+"""
+
+import re
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+from rapidfuzz import fuzz
+
+from tracker.matching.names import FACE_JOINT, name_key
+from tracker.matching.variants import list_variants, survivors
+from tracker.model.observations import VARIANT
+from tracker.model.tables import Tables
+
+MATCHED, SKIPPED, CONFLICTING = "matched", "skipped", "conflicting"
+_CLAIMS = ["scryfall_id", "name", "set", "number", "language"]
+_PRODUCTS = ["tcgplayer_id", "tcgplayer_etched_id", "cardmarket_id"]
+_DECORATION = re.compile(r"\s*[(\[][^()\[\]]*[)\]]| Token\b")
+_TYPO = 90  # Per cent of likeness that still counts as the same name.
+
+
+def plain_number(numbers: pd.Series) -> pd.Series:
+    """Collector numbers without case or padding: ``JS047SB`` is ``js47sb``."""
+    return numbers.str.lower().str.replace(r"(^|\D)0+(\d)", r"\1\2", regex=True)
+
+
+def _digits(numbers: pd.Series) -> pd.Series:
+    return plain_number(numbers).str.replace(r"^(?:.*\D)?(\d+)\D*$", r"\1", regex=True)
+
+
+def _same_name(offered: str, *known: str) -> bool:
+    names = [name for name in known if isinstance(name, str)]
+    names += [name.split(FACE_JOINT)[0] for name in names]
+    if offered in names:
+        return True
+    keys = {name_key(offered), name_key(_DECORATION.sub("", offered))}
+    if keys == {"emblem"}:
+        return names[0].endswith(" Emblem")
+    return any(fuzz.ratio(key, name_key(name)) >= _TYPO for key in keys for name in names)
+
+
+class OfferMatcher:
+    """Matches offers: a ``row`` number and a ``finish``, with whichever claims the feed makes.
+
+    The claims are ``scryfall_id``, ``name``, ``set``, ``number`` and ``language``. A missing one
+    is no objection. Without an id, set and number find the printing, and the name must agree.
+    """
+
+    def __init__(self, tables: Tables) -> None:
+        columns = ["scryfall_id", "oracle_id", "name", "flavor_name", "set", "collector_number"]
+        printings = tables.read(
+            "printings", [*columns, "language", "finishes", "paper", *_PRODUCTS]
+        )
+        printings = printings[printings["paper"]]
+        self.set_codes = set(printings["set"].unique())
+        self._survivors = survivors(tables)
+        self.variants = list_variants(
+            printings.assign(
+                number=plain_number(printings["collector_number"]),
+                finish_count=printings["finishes"].list.len(),
+                family_size=printings.groupby(["oracle_id", "set"])["set"].transform("size"),
+            )
+        )
+        self._by_id = self.variants.set_index(VARIANT)
+        self._by_address = self._addresses()
+
+    def _addresses(self) -> pd.DataFrame:
+        address = ["set", "number", "finish"]
+        own = self.variants.drop_duplicates(address, keep=False)
+        # Some foils are printings of their own with a star, which shops leave off.
+        starred = own[own["number"].str.endswith("★") & (own["finish"] != "nonfoil")]
+        twins = starred.assign(number=starred["number"].str.removesuffix("★"))
+        return pd.concat([own, twins]).drop_duplicates(address).set_index(address, drop=False)
+
+    def match(self, offers: pd.DataFrame, rows: int, tally: Counter[str]) -> pd.DataFrame:
+        """The offers that clearly fit one variant, with its id and its printing's ``finish_count``.
+
+        What became of each of the feed's ``rows`` is added to ``tally``.
+        """
+        offers = offers.reset_index(drop=True)
+        claims = offers.reindex(columns=[*_CLAIMS, "finish"]).astype("str")
+        claims = claims.mask(claims == "")
+        ids = claims["scryfall_id"].str.lower()
+        claims["scryfall_id"] = ids.map(self._survivors).astype("str").fillna(ids)
+        claims["set"], claims["number"] = claims["set"].str.lower(), plain_number(claims["number"])
+
+        by_id = self._look_up(self._by_id, claims)
+        by_id["scryfall_id"] = claims["scryfall_id"].where(by_id["name"].notna())
+        by_address = self._look_up(self._by_address, claims)
+        at_address = by_address["scryfall_id"] == by_id["scryfall_id"]
+        elsewhere = ~at_address & self._named_alike(claims, by_address, ~at_address)
+        # Shops number some old sets in their own way, which is harmless where a card comes once.
+        number_fits = (
+            claims["number"].isna()
+            | (_digits(claims["number"]) == _digits(by_id["number"]))
+            | ((claims["set"] == by_id["set"]) & (by_id["family_size"] == 1).fillna(False))
+        )
+        believed = by_id["scryfall_id"].notna() & number_fits & ~elsewhere
+        believed &= claims["name"].isna() | self._named_alike(claims, by_id, believed)
+        found = claims["scryfall_id"].isna() & elsewhere
+        printing = by_id.where(believed, by_address.where(found))
+        fits = (believed | found) & (
+            claims["language"].isna() | (claims["language"] == printing["language"])
+        )
+
+        candidates = offers.assign(
+            scryfall_id=printing["scryfall_id"],
+            finish_count=printing["finish_count"],
+            evidence=believed.astype(int) + (at_address | found),
+        )[fits]
+        best = candidates.groupby(VARIANT)["evidence"].transform("max") == candidates["evidence"]
+        chosen = candidates[best].drop_duplicates(VARIANT, keep=False)
+        matched, claiming = chosen["row"].nunique(), candidates["row"].nunique()
+        tally.update({MATCHED: matched, SKIPPED: rows - claiming, CONFLICTING: claiming - matched})
+        return chosen.drop(columns="evidence")
+
+    @staticmethod
+    def _look_up(variants: pd.DataFrame, claims: pd.DataFrame) -> pd.DataFrame:
+        keys = pd.MultiIndex.from_frame(claims[list(map(str, variants.index.names))])
+        return variants.reindex(keys).set_axis(claims.index)
+
+    @staticmethod
+    def _named_alike(claims: pd.DataFrame, printings: pd.DataFrame, among: pd.Series) -> pd.Series:
+        asked = among & claims["name"].notna() & printings["name"].notna()
+        alike = np.array(asked & (claims["name"] == printings["name"]))
+        unsure = np.flatnonzero(asked & ~alike)
+        names = (claims["name"], printings["name"], printings["flavor_name"])
+        alike[unsure] = list(map(_same_name, *(column.iloc[unsure].tolist() for column in names)))
+        return pd.Series(alike, claims.index)
