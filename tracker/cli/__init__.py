@@ -9,14 +9,14 @@ from typing import Any
 
 import click
 
-from tracker.cli import cards, collecting, own
+from tracker.cli import cards, chart, collecting, own
 from tracker.cli.options import home_options
 from tracker.model.errors import InputError, TrackerError, explain
 from tracker.model.version import VERSION
 
 _COMMANDS = [
     collecting.run, collecting.update, collecting.ingest, collecting.accept, collecting.report,
-    collecting.demo, cards.show, cards.crosscheck, cards.variants, cards.history, cards.chart,
+    collecting.demo, cards.show, cards.crosscheck, cards.variants, cards.history, chart.chart,
     cards.ranges, own.observe, own.sales, own.watch,
 ]  # fmt: skip
 

@@ -25,6 +25,7 @@ class Scope:
     currency: str
     markets: tuple[str, ...]
     raw: bool = False
+    hidden: tuple[str, ...] = ()
 
     @property
     def first_day(self) -> date:
@@ -43,13 +44,19 @@ class Scope:
 
     def on(self, *markets: str) -> "Scope":
         """The same terms on other markets."""
-        return make_scope(self.as_of, self.days, self.currency, markets, self.raw)
+        other = make_scope(self.as_of, self.days, self.currency, markets, self.raw)
+        return other.without(*self.hidden)
+
+    def without(self, *markets: str) -> "Scope":
+        """The same terms, with these markets kept out of everything that follows from them."""
+        kept = tuple(market for market in self.markets if market not in markets)
+        return replace(self, markets=kept, hidden=self.hidden + markets)
 
     def on_every_market(self) -> "Scope":
         """The same terms with the remaining paper markets after the user's own."""
         if not self.paper:
             return self
-        return replace(self, markets=tuple(dict.fromkeys(self.markets + PAPER_MARKETS)))
+        return self.on(*self.markets, *PAPER_MARKETS)
 
 
 def check_currency(code: str) -> str:

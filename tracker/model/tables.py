@@ -79,6 +79,32 @@ TABLES = {
         key=("key",),
         order=("key", "rank", "oracle_id"),
     ),
+    "translations": Table(
+        pa.schema(
+            [
+                *_all(_TEXT, "oracle_id scryfall_id set collector_number language"),
+                *_all(_TEXT, "printed_name printed_type_line printed_text"),
+            ]
+        ),
+        key=("scryfall_id",),
+        order=("oracle_id", "language", "scryfall_id"),
+    ),
+    "translated_names": Table(
+        pa.schema(_all(_TEXT, "key name oracle_id language")),
+        key=("key",),
+        order=("key", "oracle_id"),
+    ),
+    "wordings": Table(
+        pa.schema(_all(_TEXT, "scryfall_id printed_text")),
+        key=("scryfall_id",),
+        order=("scryfall_id",),
+    ),
+    "translated_rulings": Table(
+        pa.schema(_all(_TEXT, "key language translation source")),
+        key=("key", "language"),
+        order=("key", "language"),
+        folder="user",
+    ),
     "sets": Table(
         pa.schema(
             [
