@@ -1,43 +1,89 @@
 """The command that draws charts."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
 
-from tracker.cli.options import (
-    CARD_HELP,
-    card_argument,
-    output_path,
-    price_options,
-)
+from tracker.cli.options import CARD_HELP, card_argument, output_path, price_options
 from tracker.model.errors import InputError
 
 if TYPE_CHECKING:
     from tracker.model.scope import Scope
+    from tracker.render.chart import Chartable
     from tracker.store.store import Store
 
 
 @click.command(epilog=CARD_HELP)
-@card_argument()
+@card_argument(required=False)
 @click.option("--finish", metavar="F", help="Draw only this finish.")
+@click.option("--family", is_flag=True, help="Draw the card's variants in this set together.")
+@click.option("--lineage", is_flag=True, help="Compare all the card's printings.")
+@click.option("--set", "set_code", metavar="CODE", help="Draw a set's overview, not a card.")
+@click.option("--lang", metavar="CODE", help="Title it with the card's name in this language.")
 @click.option(
     "--output", metavar="FILE", help="A .png, .svg or .pdf file. Default: a PNG named for the card."
 )
 @price_options
 def chart(
-    store: "Store", scope: "Scope", card: str, finish: str | None, output: str | None
+    store: "Store",
+    scope: "Scope",
+    card: str | None,
+    finish: str | None,
+    family: bool,
+    lineage: bool,
+    set_code: str | None,
+    lang: str | None,
+    output: str | None,
 ) -> None:
-    """Draw a printing's prices, and print the file's name."""
+    """Draw the prices of a printing, a family, a lineage or a set, and print the file's name."""
     from tracker.cli.printing import say, warn
     from tracker.model.settings import CHART_FORMATS
     from tracker.model.words import SIMULATED_LABEL
     from tracker.render.chart import chart_name, save_chart
-    from tracker.reports.timeline import timeline
+    from tracker.reports.overview import lineage_overview, set_overview
+    from tracker.reports.timeline import family_timeline, timeline
 
-    lines = timeline(store, scope, card, finish)
-    path = output_path(output or chart_name(lines, "png"))
+    drawn: Chartable
+    if family + lineage + (finish is not None) + (set_code is not None) > 1:
+        raise InputError("--finish, --family, --lineage and --set are different charts. Give one.")
+    if set_code is not None:
+        if card is not None or lang is not None:
+            raise InputError(
+                "--set draws a whole set, so it takes no CARD and no --lang. "
+                "For one card in a set, give its set and number, such as mkm/127."
+            )
+        drawn = set_overview(store, scope, set_code)
+    elif card is None:
+        raise InputError("Say what to draw: a CARD, or --set CODE.")
+    elif family or lineage:
+        drawn = (family_timeline if family else lineage_overview)(store, scope, card)
+    else:
+        drawn = timeline(store, scope, card, finish)
+    if lang is not None:
+        drawn = _titled_in(lang, store, drawn)
+    path = output_path(output or chart_name(drawn, "png"))
     if path.suffix.lower()[1:] not in CHART_FORMATS:
         raise InputError(f"{path} is not a kind of picture. End its name in .png, .svg or .pdf.")
-    save_chart(lines, path)
-    warn([SIMULATED_LABEL] * store.simulated + lines.notes)
+    save_chart(drawn, path)
+    warn([SIMULATED_LABEL] * store.simulated + drawn.notes)
     say(str(path))
+
+
+def _titled_in(code: str, store: "Store", drawn: "Chartable") -> "Chartable":
+    from tracker.model.languages import ENGLISH, check_language, language_name
+    from tracker.render.charts.fonts import can_draw
+    from tracker.reports.timeline import printed_name
+
+    language = check_language(code)
+    if language == ENGLISH:
+        return drawn
+    printed = printed_name(store, drawn.printing, language)
+    if printed is None:
+        note = f"The catalog has no name in {language_name(language)}, so the title is in English."
+    elif not can_draw(printed.name):
+        note = f"No installed font can draw {printed.name}, so the title is in English."
+        note += " Install Noto Sans CJK."
+    else:
+        return replace(drawn, printed_name=printed)
+    return replace(drawn, notes=[*drawn.notes, note])

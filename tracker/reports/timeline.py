@@ -1,26 +1,44 @@
-"""One printing's prices day by day, ready to be drawn."""
+"""The prices of a printing or a family day by day, ready to be drawn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import pandas as pd
 
 from tracker.matching.cards import choose_finish, find_card
 from tracker.matching.treatments import treatments
+from tracker.matching.variants import under_current_ids
+from tracker.model.observations import VARIANT
 from tracker.model.rates import NO_RATE, Converter
 from tracker.model.scope import ONLINE, Scope
 from tracker.model.words import SHOPS
 from tracker.reports import ranges
+from tracker.reports.lineage import priced_lineage
 from tracker.reports.prices import in_window, read_prices
 from tracker.store.store import Store
+
+MOST_LINES = 7  # As many as colour-blind readers can tell apart.
+_DAY = [*VARIANT, "day"]
+
+
+class PrintedName(NamedTuple):
+    """A card's name in another language."""
+
+    language: str
+    name: str
 
 
 @dataclass(frozen=True)
 class Panel:
-    """One variant: its row of ``ranges``, and ``points`` with a market, day and price each."""
+    """One variant: its row of ``ranges``, its observations, and its single sales on eBay.
+
+    ``points`` has a market, day and price in each row, ``sales`` a day and price.
+    """
 
     finish: str
     figures: pd.Series
     points: pd.DataFrame
+    sales: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["day", "price"]))
 
 
 @dataclass(frozen=True)
@@ -32,30 +50,95 @@ class Timeline:
     panels: list[Panel]
     simulated: bool
     notes: list[str]
+    printed_name: PrintedName | None = None
+
+
+@dataclass(frozen=True)
+class FamilyTimeline:
+    """A family's variants, dearest first, each with the points of its current market.
+
+    ``variants`` counts the whole family; ``priced`` and ``unpriced`` count those left out.
+    """
+
+    printing: pd.Series
+    scope: Scope
+    lines: list[Panel]
+    variants: int
+    priced: int
+    unpriced: int
+    simulated: bool
+    notes: list[str]
+    printed_name: PrintedName | None = None
 
 
 def timeline(store: Store, scope: Scope, card: str, finish: str | None = None) -> Timeline:
     """The user's markets; for a finish that has no price there, the shops' asking prices."""
-    store.require_catalog()
-    found = find_card(store.tables, card)
-    printing = found.one_printing(scope.as_of)
-    if scope.paper and not printing["paper"]:
-        scope = scope.on(ONLINE)
-    printings = found.lineage[found.lineage["scryfall_id"] == printing["scryfall_id"]]
+    lineage, printing, scope = chosen_printing(store, scope, card)
+    printings = lineage[lineage["scryfall_id"] == printing["scryfall_id"]]
     variants = ranges.variants_in_order(printings, scope)
     if finish is not None:
         variants = variants[variants["finish"] == choose_finish(printing, finish)]
     converter = Converter(store.tables, scope.currency)
     panels = _panels(store, scope, variants, converter)
-    if scope.paper and any(panel.points.empty for panel in panels):
-        at_shops = scope.on(*SHOPS)
-        others = _panels(store, at_shops, variants, converter)
-        panels = [b if a.points.empty else a for a, b in zip(panels, others, strict=True)]
+    if scope.paper and not all(map(_is_priced, panels)):
+        at_shops = _panels(store, scope.on(*SHOPS), variants, converter)
+        panels = [
+            shop if _is_priced(shop) and not _is_priced(own) else own
+            for own, shop in zip(panels, at_shops, strict=True)
+        ]
     notes = converter.notes()
-    if not notes and all(panel.points.empty for panel in panels):
+    if not notes and not any(map(_is_priced, panels)):
         notes.append(ranges.why_window_is_empty(store, scope) or "This printing has no prices.")
     printing["treatment"] = treatments(printings).iloc[0]
     return Timeline(printing, scope, panels, store.simulated, notes)
+
+
+def family_timeline(store: Store, scope: Scope, card: str) -> FamilyTimeline:
+    """The card's variants in one printing's set; of many, that printing's and the dearest."""
+    lineage, printing, scope = chosen_printing(store, scope, card)
+    converter = Converter(store.tables, scope.currency)
+    rows = priced_lineage(store, scope, lineage[lineage["set"] == printing["set"]], converter)
+    rows = rows.sort_values("price", ascending=False, kind="stable", ignore_index=True)
+    other = rows["scryfall_id"] != printing["scryfall_id"]
+    is_shown = other.rank(method="first") <= MOST_LINES
+    shown, hidden = rows[is_shown], rows[~is_shown]
+    # A converter of its own, so that the notes count no observation twice.
+    points = _points(store, scope, shown, Converter(store.tables, scope.currency))
+    own_market = shown[VARIANT].assign(market=shown["price_market"])
+    points = points.astype(dict.fromkeys(own_market, "str")).merge(own_market.dropna())
+    lines = [Panel(row["finish"], row, _of(points, row)) for _, row in shown.iterrows()]
+    priced = int(hidden["price"].count())
+    notes = converter.notes() + ranges.why_no_prices(store, scope, rows)
+    return FamilyTimeline(
+        printing, scope, lines, len(rows), priced, len(hidden) - priced, store.simulated, notes
+    )
+
+
+def chosen_printing(store: Store, scope: Scope, card: str) -> tuple[pd.DataFrame, pd.Series, Scope]:
+    """A card's lineage, the printing that is meant, and a scope in which it can have a price."""
+    store.require_catalog()
+    found = find_card(store.tables, card)
+    printing = found.one_printing(scope.as_of)
+    if scope.paper and not printing["paper"]:
+        scope = scope.on(ONLINE)
+    return found.lineage[found.lineage["oracle_id"] == printing["oracle_id"]], printing, scope
+
+
+def printed_name(store: Store, printing: pd.Series, language: str) -> PrintedName | None:
+    """The card's name in a language: as this printing has it, else as most printings do."""
+    columns = ["set", "collector_number", "language", "printed_name"]
+    where = {"oracle_id": [printing["oracle_id"]]}
+    names = pd.concat(store.tables.read(t, columns, where) for t in ("translations", "printings"))
+    names = names[(names["language"] == language) & (names["printed_name"].fillna("") != "")]
+    own = (names["set"] == printing["set"]) & (
+        names["collector_number"] == printing["collector_number"]
+    )
+    choices = (names[own] if own.any() else names)["printed_name"]
+    return PrintedName(language, choices.mode().iloc[0]) if len(choices) else None
+
+
+def _is_priced(panel: Panel) -> bool:
+    return bool(pd.notna(panel.figures["price"]))
 
 
 def _panels(
@@ -65,11 +148,38 @@ def _panels(
     figures = ranges.market_figures(
         store, scope, ids, Converter(store.tables, scope.currency), True
     )
-    prices = read_prices(store, scope, ids)
-    prices = prices[in_window(prices, scope) & ~prices["excluded"]]
-    cents = converter.convert(prices)
-    points = prices.assign(price=cents / 100)[cents != NO_RATE]
+    points = _points(store, scope, variants, converter)
+    sales = _sales(store, points[points["market"] == "ebay"], converter)
     return [
-        Panel(row["finish"], row, points[points["finish"] == row["finish"]])
+        Panel(row["finish"], row, _of(points, row), _of(sales, row))
         for _, row in ranges.with_figures(variants, figures, scope).iterrows()
     ]
+
+
+def _sales(store: Store, medians: pd.DataFrame, converter: Converter) -> pd.DataFrame:
+    """The sales behind eBay's daily medians: none where the median is not believed or not seen."""
+    if medians.empty:
+        return medians[[*_DAY, "price"]]
+    sales = store.tables.read("sales", [*_DAY, "cents", "currency", "reason"])
+    sales = under_current_ids(store.tables, sales[sales["reason"].isna()])
+    sales = sales.merge(medians[_DAY].astype(dict.fromkeys(VARIANT, "str")))
+    return _priced(sales.astype({"currency": "category"}), converter)[[*_DAY, "price"]]
+
+
+def _points(
+    store: Store, scope: Scope, variants: pd.DataFrame, converter: Converter
+) -> pd.DataFrame:
+    prices = read_prices(store, scope, set(variants["scryfall_id"]))
+    return _priced(prices[in_window(prices, scope) & ~prices["excluded"]], converter)
+
+
+def _priced(rows: pd.DataFrame, converter: Converter) -> pd.DataFrame:
+    cents = converter.convert(rows)
+    priced: pd.DataFrame = rows.assign(price=cents / 100)[cents != NO_RATE]
+    return priced
+
+
+def _of(rows: pd.DataFrame, variant: pd.Series) -> pd.DataFrame:
+    same_printing = rows["scryfall_id"] == variant["scryfall_id"]
+    own: pd.DataFrame = rows[same_printing & (rows["finish"] == variant["finish"])]
+    return own
