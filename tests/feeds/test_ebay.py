@@ -289,3 +289,47 @@ def test_a_bad_reply_from_insights_stores_nothing_and_shows_no_key(keyed, web, p
     web.heal()
     keyed.update("ebay")
     assert keyed.cents() == {ago(1): 300}
+
+
+def test_pounds_are_converted_too(shop):
+    shop.rates({ago(1): {"USD": "1.2", "GBP": "0.8"}})
+    ingest(shop, page(listing(1, "£4.00", caption="Sold 9 Mar 2026")))
+    assert shop.cents() == {ago(1): 600}
+
+
+def test_naming_another_card_takes_no_sale_back(shop):
+    shop.catalog([card("Spark", "xyz/9")])
+    for printing in "abc/1", "abc/2":
+        ingest(shop, page(listing(1, title="MTG Spark NM")), "--card", printing)
+    assert shop.cents(scryfall_id=SPARK["id"]) == {ago(1): 200}
+
+
+def test_a_rejected_sale_stays_out_until_it_is_restored(shop):
+    content = page(listing(1, "$2.00"), listing(2, "$4.00"))
+    ingest(shop, content)
+    shop("sales", "--reject", 2)
+    ingest(shop, content)
+    assert (reasons(shop)["2"], shop.cents()) == ("rejected by you", {ago(1): 200})
+    shop("sales", "--reject", 1)
+    assert shop.stored() == []
+    shop("sales", "--restore", 2)
+    assert shop.cents() == {ago(1): 400}
+    shop("sales", "--restore", 2, status=2)
+
+
+def test_orders_of_one_listing_are_sales_of_their_own(shop):
+    lines = [f"7,{TITLE},${price}.00,Mar-08-26,{n}" for n, price in enumerate([1, 1, 1, 4])]
+    content = "\n".join(
+        ["Item Number,Item Title,Sold For,Sale Date,Transaction ID", *lines, lines[0]]
+    )
+    ingest(shop, content)
+    assert "unchanged" in ingest(shop, content).stdout
+    assert (len(shop.rows("sales")), shop.cents()) == (4, {ago(2): 100})
+
+
+@pytest.mark.parametrize(
+    "word", ["RP", "filler", "square corners", "signiert", "🇩🇪", "triple", "Smith Art"]
+)
+def test_wording_that_may_mean_another_thing_does_not_count(shop, word):
+    ingest(shop, page(listing(1, title=f"{TITLE} {word}")))
+    assert shop.stored() == []

@@ -57,6 +57,8 @@ def test_a_flat_bulk_rate_is_no_bid(shop, rarity, finish, buy, cents):
         {"place": "WCHP-04MB_ABC_001"},
         {"place": "MH12-001"},
         {"finish": "Double Rainbow Foil"},
+        {"finish": "Surge Foil"},
+        {"place": "PRM-FEST_2024_001"},
         {"product_type": "Sealed"},
         {"game": "Lorcana"},
     ],

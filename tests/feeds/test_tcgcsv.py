@@ -85,3 +85,11 @@ def test_the_csv_is_checked_by_name_and_number_and_dated_by_the_stamp(shop):
     assert "--date" in shop("ingest", "tcgcsv", table, status=2).stderr
     shop("ingest", "tcgcsv", table, shop.file("last-updated.txt", f"{ago(2)}T20:05:50+0000"))
     assert shop.cents() == shop.cents(scryfall_id=SPARK_PROMO["id"]) == {ago(2): 250}
+
+
+def test_a_file_that_is_always_refused_does_not_block_the_others(shop, web):
+    serve_tcgcsv(web, GROUPS)
+    web.fail("/2/prices", Reply(403))
+    for _ in range(2):
+        shop.update("tcgcsv", status=3)
+    assert sorted(observed(shop).values()) == [100, 300]

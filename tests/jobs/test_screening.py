@@ -3,7 +3,17 @@ from datetime import timedelta
 import pytest
 
 from tests.support.feeds import TODAY, ago, card, retail, serve_mtgjson
-from tests.support.shops import CARDMARKET, MANAPOOL, guide, guide_row, pool_list, pool_row
+from tests.support.shops import (
+    CARDKINGDOM,
+    CARDMARKET,
+    MANAPOOL,
+    guide,
+    guide_row,
+    kingdom_list,
+    kingdom_row,
+    pool_list,
+    pool_row,
+)
 
 CARDS = [card(f"Card {n}", f"abc/{n}", ["nonfoil"], cardmarket_id=n) for n in range(1, 121)]
 USUAL = [guide_row(item, item["cardmarket_id"]) for item in CARDS]
@@ -75,3 +85,13 @@ def test_one_providers_broken_day_does_not_cost_the_backfill(cli, web):
     assert f"Mana Pool's list of {ago(2)}" in cli.update("mtgjson", status=3).stdout
     assert (len(days(cli, "tcgplayer")), len(days(cli, "manapool"))) == (5, 4)
     assert "unchanged" in cli.update("mtgjson").stdout
+
+
+def test_buy_prices_are_screened_too(cli, web):
+    for back, bid in (1, "0.50"), (0, "50.00"):
+        rows = [
+            kingdom_row(item, n + 1, price_buy=bid, qty_buying=1) for n, item in enumerate(CARDS)
+        ]
+        web.put(CARDKINGDOM, kingdom_list(rows, ago(back)))
+        cli.update("cardkingdom", status=1 - back)
+    assert days(cli, "cardkingdom") == {ago(1)}

@@ -72,3 +72,16 @@ def test_show_names_only_markets_with_an_observation_in_the_window(shop):
 def test_a_card_without_prices_gets_advice(shop):
     result = shop("crosscheck", "Old Relic")
     assert (result.stdout, "tracker update" in result.stderr) == ("", True)
+
+
+def test_a_later_list_ends_the_stock_and_the_bid(shop):
+    row = kingdom_row(SPARK, 1, qty_buying=5)
+    load(shop, "cardkingdom", kingdom_list([row], ago(3)))
+    load(shop, "cardkingdom", kingdom_list([row | {"qty_retail": 0, "qty_buying": 0}], ago(1)))
+
+    def offers(*flags):
+        return [(row["stock"], row["buy"]) for row in shop.rows("crosscheck", "abc/1", *flags)]
+
+    assert (offers(), offers("--as-of", ago(2))) == ([("0", "")], [("4", "0.50")])
+    load(shop, "cardkingdom", kingdom_list([row], ago(0)))
+    assert offers() == [("4", "0.50")]

@@ -44,7 +44,7 @@ def test_it_is_judged_on_all_markets_up_to_the_as_of_day(shop):
 @pytest.mark.parametrize(
     ("market", "finish", "points"),
     [
-        ("cardkingdom", "nonfoil", {0: "0.49"}),
+        ("cardkingdom", "nonfoil", {0: "1.79"}),
         ("cardhoarder", "nonfoil", {0: "1.30"}),
         ("manapool", "foil", {0: "1.30"}),
         ("manapool", "nonfoil", {30: "1.30"}),
@@ -83,3 +83,25 @@ def test_history_marks_a_glitch_and_raw_puts_it_back(shop):
     assert judged(shop, "--raw") == ("2.00", "50.00", "50.00", "0")
     shop("chart", "abc/1", "--output", "c.svg")
     assert "50.00" not in (shop.home.parent / "c.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("first", "excluded"),
+    [
+        ({11: 50}, "1"),
+        ({12: 50, 11: 2, 10: 2}, "1"),
+        ({11: 15}, "0"),
+        (dict.fromkeys(CALM, 50), "0"),
+    ],
+    ids=["alone", "then normal", "under tenfold", "lasting"],
+)
+def test_a_first_observation_is_judged_against_an_established_market(shop, first, excluded):
+    shop.prices(SPARK, CALM, "manapool")
+    shop.prices(SPARK, first, "ebay")
+    assert judged(shop)[3] == excluded
+
+
+def test_a_shops_floor_is_nothing_to_judge_a_first_observation_by(shop):
+    shop.prices(SPARK, dict.fromkeys(CALM, "1.99"), "cardkingdom")
+    shop.prices(SPARK, {11: "0.10"})
+    assert judged(shop)[2:] == ("0.10", "0")

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from tracker.cli import cards, chart, collecting, own
+from tracker.cli import cards, chart, collecting, own, pages, search
 from tracker.cli.options import home_options
 from tracker.model.errors import InputError, TrackerError, explain
 from tracker.model.version import VERSION
@@ -17,7 +17,8 @@ from tracker.model.version import VERSION
 _COMMANDS = [
     collecting.run, collecting.update, collecting.ingest, collecting.accept, collecting.report,
     collecting.demo, cards.show, cards.crosscheck, cards.variants, cards.history, chart.chart,
-    cards.ranges, own.observe, own.sales, own.watch,
+    cards.rulings, cards.ranges, search.search, pages.serve, pages.site,
+    own.observe, own.sales, own.watch,
 ]  # fmt: skip
 
 

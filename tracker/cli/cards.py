@@ -8,9 +8,13 @@ from tracker.cli.options import (
     CARD_HELP,
     Output,
     card_argument,
+    home_options,
+    language_option,
+    open_store,
     output_options,
     price_options,
 )
+from tracker.model.errors import InputError
 
 if TYPE_CHECKING:
     from tracker.model.scope import Scope
@@ -19,9 +23,13 @@ if TYPE_CHECKING:
 
 @click.command(epilog=CARD_HELP)
 @card_argument()
+@language_option
+@click.option("--brief", is_flag=True, help="Only the prices, without the card's text and rulings.")
 @price_options
 @output_options
-def show(store: "Store", scope: "Scope", card: str, output: Output) -> None:
+def show(
+    store: "Store", scope: "Scope", card: str, language: str | None, brief: bool, output: Output
+) -> None:
     """What one printing is worth, and how it moved.
 
     A bare name shows the card's ordinary printing and lists the rest. As CSV it gives the rows
@@ -32,9 +40,9 @@ def show(store: "Store", scope: "Scope", card: str, output: Output) -> None:
     from tracker.render.show import summary_json, summary_lines
     from tracker.reports.summary import summarise_card
 
-    summary = summarise_card(store, scope, card)
+    summary = summarise_card(store, scope, card, language)
     if output.format == "table":
-        printing.print_text(summary_lines(summary), summary.lineage.notes, output)
+        printing.print_text(summary_lines(summary, brief), summary.lineage.notes, output)
         return
     with printing.destination(output) as file:
         if output.format == "json":
@@ -122,3 +130,29 @@ def crosscheck(
     if not click.get_current_context().params["markets"]:
         scope = scope.on_every_market()
     print_report(report.crosscheck(store, scope, card, finish), scope, crosscheck_table, output)
+
+
+@click.command(epilog=CARD_HELP)
+@card_argument(required=False)
+@language_option
+@click.option(
+    "--missing",
+    is_flag=True,
+    help="List the rulings that lack a translation, for the card or for all cards.",
+)
+@output_options
+@home_options
+def rulings(card: str | None, language: str | None, missing: bool, output: Output) -> None:
+    """A card's rulings, translated where you have a translation."""
+    from tracker.cli.printing import print_report
+    from tracker.render.show import rulings_table
+    from tracker.reports import rulings as report
+
+    store = open_store()
+    if missing:
+        rows = report.untranslated(store, card, language)
+    elif card is None:
+        raise InputError("Name a card, or add --missing for the rulings that lack a translation.")
+    else:
+        rows = report.rulings(store, card, language)
+    print_report(rows, store.settings.scope(), rulings_table, output)

@@ -28,7 +28,7 @@ def _print_results(results: Sequence["FeedResult"]) -> None:
     for result in results:
         warn(f"{result.feed}: {note}" for note in result.notes)
     for result in results:
-        say(f"{result.feed:<12}{result.status:<12}{result.detail()}")
+        say(f"{result.feed:<13}{result.status:<12}{result.detail()}")
 
 
 def _update(store: "Store", feeds: Sequence[str], mirror: str | None, quiet: bool = False) -> int:
@@ -42,16 +42,16 @@ def _update(store: "Store", feeds: Sequence[str], mirror: str | None, quiet: boo
     return exit_status(results)
 
 
-def _report(store: "Store", scope: "Scope") -> int:
+def _report(store: "Store", scope: "Scope", also: Sequence[str] = ()) -> int:
     from tracker.cli.printing import say, warn
     from tracker.jobs.report import write_report
     from tracker.model.phrases import counted
 
-    written = write_report(store, scope)
+    written = write_report(store, scope, also)
     warn(written.notes + written.problems)
     say(
-        f"Report in {written.folder}: ranges.csv ({counted(written.variants, 'variant')}, "
-        f"{written.priced:,} with a price) and {counted(len(written.charts), 'chart')}"
+        f"Report in {written.index.parent}: ranges.csv ({counted(written.variants, 'variant')}, "
+        f"{written.priced:,} with a price), {counted(written.charts, 'chart')} and index.html"
     )
     return 3 if written.problems else 0
 
@@ -109,7 +109,7 @@ def ingest(
 
     KIND is a feed's name for that feed's downloads, or `history` for your own records in the
     columns that `tracker history` writes. `ebay` takes saved sold-search pages and Seller Hub's
-    orders report.
+    orders report. `translations` takes rulings as CSV with language,english,translation.
     """
     from tracker.feeds.feed import Saved
     from tracker.jobs.ingest import ingest
@@ -145,7 +145,7 @@ def accept(feed: str | None) -> None:
 @click.command()
 @price_options
 def report(store: "Store", scope: "Scope") -> None:
-    """Write ranges.csv and charts into the home's reports folder."""
+    """Write ranges.csv, charts and pages into the home's reports folder."""
     raise SystemExit(_report(store, scope))
 
 
@@ -168,22 +168,28 @@ def demo() -> None:
         printing.say("Collecting simulated prices from a mirror on this machine")
         status = _update(store, OPEN_FEEDS, mirror.url, quiet=True)
         _print_results(mirror.load_saved_files())
-    if status := status or _report(store, store.settings.scope()):
+    if status := status or _report(store, store.settings.scope(), ["mkm/127", "pmkm/127s"]):
         raise SystemExit(status)
     scope = store.settings.scope()
     summary = summarise_card(store, scope, "pmkm/127s")
     printing.say()
-    printing.print_text(summary_lines(summary), summary.lineage.notes, Output("table", None))
+    printing.print_text(
+        summary_lines(summary, brief=True), summary.lineage.notes, Output("table", None)
+    )
     printing.say(f"\nThe demo's store is in {store.home}")
-    printing.say(f"Its report is in {store.report_folder(scope.as_of)}")
     printing.say("\nTry next:")
     where = ["--home", str(store.home)] if given_home() else ["--demo"]
     for words in (
         ["show", CARD],
+        ["rulings", CARD, "--lang", "fr"],
         ["crosscheck", "mkm/348"],
         ["variants", CARD],
         ["chart", "mkm/127"],
         ["ranges", "--set", "mkm"],
     ):
         printing.say(f"  {command_line(*where, *words)}")
-    printing.say(f"\nFor real prices (needs the internet), use: {command_line('run')}")
+    printing.say(f"\nTo browse it all: {command_line(*where, 'serve')}")
+    printing.say(f"For real prices (needs the internet): {command_line('run')}")
+    printing.say(
+        f"\nOpen the report in a browser: {store.report_folder(scope.as_of) / 'index.html'}"
+    )

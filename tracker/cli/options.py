@@ -71,6 +71,21 @@ def card_argument(required: bool = True) -> Callable[[Command], Command]:
     )
 
 
+def _language(context: click.Context, option: click.Parameter, text: str | None) -> str | None:
+    from tracker.model.languages import check_language
+
+    return None if text is None else check_language(text)
+
+
+language_option = click.option(
+    "--lang",
+    "language",
+    metavar="CODE",
+    callback=_language,
+    help="Your language, such as fr, de, ja or zhs. Default: the settings', else en.",
+)
+
+
 def given_home() -> str | None:
     """The value of ``--home``, before or after the command."""
     return click.get_current_context().meta.get("tracker.home")

@@ -58,7 +58,7 @@ def observe(
 
     store = open_store()
     if list_:
-        if card or price or remove:
+        if card or market or price or finish or day or remove:
             raise InputError("--list shows every typed price. Give it on its own.")
         print_report(typed_prices(store), store.settings.scope(), typed_table, output)
         return
@@ -72,15 +72,28 @@ def observe(
 @click.command(epilog=CARD_HELP)
 @card_argument(required=False)
 @click.option("--left-out", is_flag=True, help="Only the sales that do not count.")
+@click.option("--reject", metavar="ITEM", help="Stop counting this item's sales.")
+@click.option("--restore", metavar="ITEM", help="Count a rejected item's sales again.")
 @output_options
 @home_options
-def sales(card: str | None, left_out: bool, output: Output) -> None:
+def sales(
+    card: str | None, left_out: bool, reject: str | None, restore: str | None, output: Output
+) -> None:
     """The stored eBay sales, and why some do not count."""
     from tracker.cli.printing import print_report
     from tracker.render.tables import sales_table
     from tracker.reports import lists
 
     store = open_store()
+    if reject or restore:
+        from tracker.cli.printing import say
+        from tracker.jobs.observe import overrule_sale
+
+        for item, count in (reject, False), (restore, True):
+            if item:
+                overrule_sale(store, item, count)
+                say(f"Item {item} {'counts again' if count else 'no longer counts'}.")
+        return
     print_report(lists.sales(store, card, left_out), store.settings.scope(), sales_table, output)
 
 

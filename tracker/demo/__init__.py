@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tracker.demo.catalog import CARD, make_catalog
+from tracker.demo.languages import write_translations
 from tracker.demo.mirror import write_mirror
 from tracker.demo.saved import write_ebay_page, write_starcity
 from tracker.demo.server import serving
@@ -46,6 +47,7 @@ def demo_mirror(home: Path) -> Iterator[Simulation]:
         saved = {
             "starcity": Saved([write_starcity(folder, printings)], day),
             "ebay": Saved([write_ebay_page(folder, day, printings)]),
+            "translations": Saved([write_translations(folder)]),
         }
         with serving(folder) as url:
             yield Simulation(home, url, saved)

@@ -13,6 +13,7 @@ from urllib.parse import quote
 
 from tracker.demo.catalog import CARD, LEGALITIES, Printing, made_up_id, make_catalog
 from tracker.demo.files import MARK, as_json, place, write_json
+from tracker.demo.languages import RULINGS, translated_cards, wordings_csv
 from tracker.demo.marketplaces import write_marketplaces
 from tracker.demo.prices import DAYS, DOLLARS_A_EURO, simulate
 from tracker.model.days import days_ending
@@ -23,10 +24,6 @@ _SCRYFALL_KEYS = {
     ("cardmarket", "foil"): "eur_foil", ("cardhoarder", "nonfoil"): "tix",
 }  # fmt: skip
 _FAILED_BUILD = 38  # MTGJSON's window usually has a hole or two.
-_RULINGS = (
-    "Demo ruling: this text was written for the simulation and has no force in a game.",
-    "Demo ruling: a real store holds every ruling that Scryfall lists for the card.",
-)
 
 
 def write_mirror(folder: Path, day: date, size: int, full_weight: bool = False) -> None:
@@ -93,7 +90,8 @@ def _write_scryfall(
                 "default_cards",
                 (_card_object(p) | (_links(p) if full_weight else {}) for p in printings),
             ),
-            write_bulk("rulings", (ruling | {"comment": text} | MARK for text in _RULINGS)),
+            write_bulk("rulings", (ruling | {"comment": text} | MARK for text in RULINGS)),
+            write_bulk("all_cards", translated_cards(printings)),
         ],
     )
     sets = {
@@ -140,6 +138,7 @@ def _write_mtgjson(folder: Path, day: date, printings: Sequence[Printing]) -> No
                 file.write(
                     f"{uuid},{printing.facts['id']},{printing.facts.get('cardmarket_id', '')}\n"
                 )
+    (folder / "csv/cards.csv.gz").write_bytes(gzip.compress(wordings_csv(printings).encode()))
     for path in [*folder.glob("*.xz"), *folder.glob("csv/*.gz")]:
         digest = hashlib.sha256(path.read_bytes()).hexdigest()
         path.with_name(f"{path.name}.sha256").write_text(digest)

@@ -65,6 +65,7 @@ def _parse(path: Path, context: Context) -> tuple[Delivery, date]:
     )
     offers[["set", "number"]] = _addresses(offers, context.offers.set_codes)
     offers = context.offers.match(offers, len(rows), delivery.rows)
+    delivery.tables = price_lists.unavailable(offers, "cardkingdom", day)
     delivery.observations = price_lists.observations(
         offers, "cardkingdom", "cardkingdom", day, ["price", "buy"]
     )

@@ -85,6 +85,7 @@ class Feed:
     plan: Callable[[Http, Context], Sequence[Step]]
     read: Callable[[Saved, Context], Iterator[Step]]
     needs_catalog: bool = True
+    late: bool = False  # It runs after the day's prices are merged, so as not to delay them.
     keys: tuple[str, ...] = ()  # Without these it is "not set up".
     dated: bool = True  # Whether its saved files say their own day.
     hosts: Mapping[str, HostRules] = field(default_factory=dict)

@@ -22,9 +22,9 @@ from tracker.model.tables import UUID_PATTERN, make_table, to_frame
 BASE = "https://mtgjson.com/api/v5"
 WINDOW_DAYS = 91  # The day of the build and the 90 before it.
 _WINDOW, _TODAY = "AllPrices.json.xz", "AllPricesToday.json.xz"
-_ID_FILES = ("csv/cardIdentifiers.csv.gz", "csv/tokenIdentifiers.csv.gz")
+ID_FILES = ("csv/cardIdentifiers.csv.gz", "csv/tokenIdentifiers.csv.gz")
 _USUAL_SIZES = {
-    _WINDOW: 47_000_000, _TODAY: 4_000_000, _ID_FILES[0]: 16_000_000, _ID_FILES[1]: 1_000_000,
+    _WINDOW: 47_000_000, _TODAY: 4_000_000, ID_FILES[0]: 16_000_000, ID_FILES[1]: 1_000_000,
 }  # fmt: skip
 # With this many uuids, a leading hex digit cannot be absent by chance.
 _ENOUGH_FOR_EVERY_DIGIT = 2000
@@ -37,7 +37,7 @@ class _MetaFile(msgspec.Struct):
 
 def plan(http: Http, context: Context) -> list[Step]:
     """Nothing, the day's file, or the whole window: whichever covers the days the store lacks."""
-    build = http.fetch(f"{BASE}/Meta.json", msgspec.json.Decoder(_MetaFile).decode).meta
+    build = current_build(http)
     window = set(days_ending(build.date, WINDOW_DAYS))
     lost = window & context.lost_days
     # Prices were skipped for printings that the catalog lacked then and has now.
@@ -53,7 +53,7 @@ def plan(http: Http, context: Context) -> list[Step]:
     if digest == context.memory.get(name) and not lost:
         return []
     digests = {name: digest}
-    for id_file in _ID_FILES:
+    for id_file in ID_FILES:
         digest = _digest(http, id_file)
         if digest != context.memory.get(id_file) or not context.tables.has("mtgjson_ids"):
             digests[id_file] = digest
@@ -69,6 +69,16 @@ def _answered(context: Context) -> set[date]:
     return set(map(date.fromisoformat, context.memory.get("answered", ())))
 
 
+def current_build(http: Http) -> Meta:
+    """What MTGJSON says that it serves."""
+    return http.fetch(f"{BASE}/Meta.json", msgspec.json.Decoder(_MetaFile).decode).meta
+
+
+def download(http: Http, name: str, digest: str | None = None) -> Path:
+    """One of its files, checked against its digest."""
+    return http.download(f"{BASE}/{name}", sha256=digest or _digest(http, name))
+
+
 def _digest(http: Http, name: str) -> str:
     def parse(body: bytes) -> str:
         if match := re.match(rb"\s*([0-9a-fA-F]{64})\b", body):
@@ -81,12 +91,12 @@ def _digest(http: Http, name: str) -> str:
 def _collect(
     http: Http, context: Context, build: Meta, name: str, digests: dict[str, str]
 ) -> Delivery:
-    paths = {file: http.download(f"{BASE}/{file}", sha256=sha) for file, sha in digests.items()}
+    paths = {file: download(http, file, sha) for file, sha in digests.items()}
     delivery = Delivery(memory=dict(digests), simulated=build.simulated)
     id_tables = []
-    for file in (file for file in _ID_FILES if file in paths):
+    for file in (file for file in ID_FILES if file in paths):
         try:
-            id_tables.append(_read_ids(paths[file]))
+            id_tables.append(read_ids(paths[file]))
         except BadFileError as error:
             raise FeedError(f"{file} was not stored: {error}. The next run tries again.") from None
     if id_tables:
@@ -121,7 +131,8 @@ def _remember_days(file: PriceFile, is_window: bool, context: Context, delivery:
     delivery.memory["answered"] = sorted(day.isoformat() for day in answered if day >= min(window))
 
 
-def _read_ids(path: Path) -> pd.DataFrame:
+def read_ids(path: Path) -> pd.DataFrame:
+    """One of the identifier tables."""
     names = {"uuid": "uuid", "scryfallId": "scryfall_id", "mcmId": "cardmarket_id"}
     options = csv.ConvertOptions(
         column_types=dict.fromkeys(names, pa.string()),
@@ -163,7 +174,7 @@ def read(saved: Saved, context: Context) -> Iterator[Step]:
 
     def read_file(path: Path) -> Delivery:
         if not is_json(path):
-            return Delivery({"mtgjson_ids": _read_ids(path)})
+            return Delivery({"mtgjson_ids": read_ids(path)})
         delivery = Delivery()
         delivery.observations = PriceFile(path, _known_ids(context), delivery)
         return delivery

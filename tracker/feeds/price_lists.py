@@ -11,9 +11,10 @@ import pandas as pd
 from tracker.feeds import unpack
 from tracker.feeds.feed import Context, Delivery, Step, check_mostly_readable, decode_each
 from tracker.feeds.http import Http, Secret
-from tracker.model.days import today
+from tracker.model.days import latest_day, today
 from tracker.model.errors import BadFileError
-from tracker.model.observations import make_observations, to_cents
+from tracker.model.observations import VARIANT, make_observations, to_cents
+from tracker.model.tables import make_table
 
 _Document = TypeVar("_Document")
 _HTML = (b"<html><head></head><body>", b"</body></html>")
@@ -63,6 +64,16 @@ def observations(
         )
         for measure in measures
     ]
+
+
+def unavailable(offers: pd.DataFrame, market: str, day: date) -> dict[str, pd.DataFrame]:
+    """The table of a shop's matched offers that have no ``price`` or no ``buy`` that day."""
+    gone = pd.concat(
+        offers.loc[offers[measure].isna(), VARIANT].assign(measure=measure)
+        for measure in ("price", "buy")
+    )
+    rows = make_table("unavailable", gone.assign(market=market, last_listed=day))
+    return {"unavailable": rows} if len(rows) and day <= latest_day() else {}
 
 
 def plan_list(

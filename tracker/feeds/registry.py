@@ -5,6 +5,7 @@ from tracker.feeds import (
     cardmarket,
     ebay,
     ecb,
+    languages,
     manapool,
     mtgjson,
     scryfall,
@@ -13,5 +14,16 @@ from tracker.feeds import (
 )
 from tracker.feeds.feed import Feed
 
-_MODULES = (scryfall, mtgjson, ecb, tcgcsv, cardmarket, cardkingdom, manapool, starcity, ebay)
+_MODULES = (
+    scryfall,
+    mtgjson,
+    ecb,
+    tcgcsv,
+    cardmarket,
+    cardkingdom,
+    manapool,
+    starcity,
+    ebay,
+    languages,
+)
 REGISTRY: dict[str, Feed] = {module.FEED.name: module.FEED for module in _MODULES}

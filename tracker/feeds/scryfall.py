@@ -46,7 +46,9 @@ class _Page(msgspec.Struct):
     next_page: str | None = None
 
 
-class _Build(_Object):
+class Build(_Object):
+    """One bulk file in Scryfall's listing."""
+
     type: str
     updated_at: Annotated[datetime, msgspec.Meta(tz=True)]
     jsonl_download_uri: str
@@ -87,11 +89,11 @@ _parse_page = msgspec.json.Decoder(_Page).decode
 
 def plan(http: Http, context: Context) -> list[Step]:
     """The catalog first; then whatever else has a newer build than the store's."""
-    builds = http.fetch(f"{API}/bulk-data", _parse_builds)
+    builds = list_builds(http)
     cards, rulings = builds["default_cards"], builds.get("rulings")
     steps = []
 
-    def add(name: str, build: _Build, run: Callable[[], Delivery], size: int | None = 0) -> None:
+    def add(name: str, build: Build, run: Callable[[], Delivery], size: int | None = 0) -> None:
         def run_and_remember() -> Delivery:
             delivery = run()
             delivery.memory[name] = build.updated_at.isoformat()
@@ -100,7 +102,7 @@ def plan(http: Http, context: Context) -> list[Step]:
 
         steps.append(Step(name, run_and_remember, size or 0))
 
-    def is_new(name: str, build: _Build, *tables: str) -> bool:
+    def is_new(name: str, build: Build, *tables: str) -> bool:
         stamp = context.memory.get(name)
         stored = stamp and all(map(context.tables.has, tables))
         return not stored or build.updated_at > datetime.fromisoformat(str(stamp))
@@ -116,25 +118,29 @@ def plan(http: Http, context: Context) -> list[Step]:
     return steps
 
 
-def _parse_builds(body: bytes) -> dict[str, _Build]:
-    builds = {
-        build.type: build for build in decode_each(_Build, _parse_page(body).data, Delivery())
-    }
+def list_builds(http: Http) -> dict[str, Build]:
+    """The current bulk files by type."""
+    return http.fetch(f"{API}/bulk-data", _parse_builds)
+
+
+def _parse_builds(body: bytes) -> dict[str, Build]:
+    builds = {build.type: build for build in decode_each(Build, _parse_page(body).data, Delivery())}
     if "default_cards" not in builds:
         raise BadFileError("the listing has no `jsonl_download_uri` for `default_cards`")
     return builds
 
 
-def _download_lines(http: Http, build: _Build) -> Iterator[bytes]:
+def download_lines(http: Http, build: Build) -> Iterator[bytes]:
+    """Download a bulk file, and give its lines."""
     return unpack.lines(http.download(build.jsonl_download_uri, size=build.compressed_size))
 
 
-def _collect_cards(http: Http, build: _Build) -> Delivery:
-    return read_cards(_download_lines(http, build), utc_day(build.updated_at))
+def _collect_cards(http: Http, build: Build) -> Delivery:
+    return read_cards(download_lines(http, build), utc_day(build.updated_at))
 
 
-def _collect_rulings(http: Http, build: _Build) -> Delivery:
-    return _read_rows("rulings", _download_lines(http, build))
+def _collect_rulings(http: Http, build: Build) -> Delivery:
+    return _read_rows("rulings", download_lines(http, build))
 
 
 def _pages(http: Http, url: str) -> Iterator[list[msgspec.Raw]]:

@@ -88,6 +88,7 @@ class _Offer(msgspec.Struct, gc=False):
     buy: float
     bulk: bool
     sku: str
+    special: bool
 
 
 def _parse(path: Path, day: date, context: Context) -> tuple[Delivery, date]:
@@ -106,6 +107,7 @@ def _parse(path: Path, day: date, context: Context) -> tuple[Delivery, date]:
     delivery.skipped["at a flat bulk rate"] = int(offers["bulk"].sum())
     offers["price"] = offers["price"].where(offers["stock"] > 0)
     offers["buy"] = offers["buy"].where(~offers["bulk"] & (offers["buy"] >= 0.01))
+    delivery.tables = price_lists.unavailable(offers, "starcity", day)
     delivery.observations = price_lists.observations(
         offers, "starcity", "starcity", day, ["price", "buy"]
     )
@@ -146,6 +148,7 @@ def _offer(product: _Product, set_codes: Container[str]) -> _Offer:
         None if language == "English" else _LANGUAGES.get(language, language),
         near_mint.price, max(near_mint.qty, 0), buy,
         buy in _BULK_RATES.get(product.rarity or "", ((), ()))[not plain], sku,
+        place.startswith("prm") or (product.finish_group == "Alt Foil" and finish == "foil"),
     )  # fmt: skip
 
 

@@ -87,7 +87,10 @@ def _collect(http: Http, context: Context, stamp: str, done: list[int]) -> Deliv
     groups = {row.group for row in decode_each(_Group, listing.results, delivery)}
     check_mostly_readable(len(groups), delivery.unreadable, "groups")
     finished, rows = set(done), []
-    for group, reply in _price_files(http, sorted(groups - finished), delivery):
+    # A missing file may be refused too. It is asked for last, so that it never blocks the rest.
+    refused = set(context.memory.get("refused", ())) & groups
+    order = sorted(groups - finished, key=lambda group: (group in refused, group))
+    for group, reply in _price_files(http, order, refused, delivery):
         finished.add(group)
         rows += decode_each(_Row, reply.results, delivery)
     if rows:
@@ -103,10 +106,13 @@ def _collect(http: Http, context: Context, stamp: str, done: list[int]) -> Deliv
         delivery.whole = False
         delivery.errors.append(f"The next run asks for the {counted(len(missing), 'group')} left.")
     delivery.memory.update(stamp=stamp, unfinished=bool(missing), done=sorted(finished))
+    delivery.memory["refused"] = sorted(refused - finished)
     return delivery
 
 
-def _price_files(http: Http, groups: list[int], delivery: Delivery) -> Iterator[tuple[int, _Reply]]:
+def _price_files(
+    http: Http, groups: list[int], refused: set[int], delivery: Delivery
+) -> Iterator[tuple[int, _Reply]]:
     failures = 0
     for group in groups:
         try:
@@ -118,7 +124,10 @@ def _price_files(http: Http, groups: list[int], delivery: Delivery) -> Iterator[
                 continue
             delivery.errors[:] = [str(error)]
             failures += 1
-            if isinstance(error, RefusedError) or failures == _FAILURES_IN_A_ROW:
+            if isinstance(error, RefusedError):
+                refused.add(group)
+                return
+            if failures == _FAILURES_IN_A_ROW:
                 return
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tracker.feeds import history
+from tracker.feeds import history, translations
 from tracker.feeds.feed import Saved
 from tracker.feeds.registry import REGISTRY
 from tracker.jobs.loading import context_for, recorded_run, stage
@@ -12,10 +12,12 @@ from tracker.model.errors import BadFileError, InputError
 from tracker.model.phrases import choose
 from tracker.store.store import Store
 
+_OWN_FILES = {"history": history.read, "translations": translations.read}
+
 
 def ingest(home: Path, kind: str, saved: Saved) -> FeedResult:
     """Load each file through its feed's parser. A bad file stores nothing and stops no other."""
-    kind = choose("kind of file", kind, (*REGISTRY, "history"))
+    kind = choose("kind of file", kind, (*REGISTRY, *_OWN_FILES))
     feed = REGISTRY.get(kind)
     if saved.card is not None and kind != "ebay":
         raise InputError("--card says which printing an eBay page was about. Leave it out here.")
@@ -27,7 +29,7 @@ def ingest(home: Path, kind: str, saved: Saved) -> FeedResult:
         Store(home).require_catalog()
     result = FeedResult(kind)
     with recorded_run(home, "ingest", [result]) as writer:
-        for step in (feed.read if feed else history.read)(saved, context_for(writer, kind)):
+        for step in (feed.read if feed else _OWN_FILES[kind])(saved, context_for(writer, kind)):
             try:
                 stage(writer, step.run(), result)
             except BadFileError as error:

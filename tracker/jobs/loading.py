@@ -13,13 +13,14 @@ from tracker.matching.variants import VariantGate
 from tracker.model import days as calendar
 from tracker.model.errors import BadFileError, InputError
 from tracker.model.phrases import listed
-from tracker.model.words import market_title
+from tracker.model.words import FEEDS, market_title
 from tracker.store.staging import Batch
 from tracker.store.writer import Writer, writing
 
 _COVERED = "covered"  # In a feed's memory: for each recent day, the shards that it filled.
 _USUAL = "usual"  # Also there: the length of each market's last accepted list.
 _REMEMBERED_DAYS = 100
+_UNMARKED = ("mtgjson_ids", "wordings")  # Their files cannot say that they are simulated.
 _NOT_A_LIST = ("ebay",)  # A few sales a day; the screening is for whole price lists.
 
 
@@ -43,7 +44,7 @@ def stage(
     store = writer.store
     stored: Counter[str] = Counter()
     for name, rows in delivery.tables.items():
-        if name != "mtgjson_ids" or delivery.simulated:  # Their files carry no mark.
+        if name not in _UNMARKED or delivery.simulated:
             _check_kind(delivery, store.simulated, result.feed)
         store.tables.add(name, rows)
         stored[name] = len(rows)
@@ -81,7 +82,7 @@ def stage(
 def _check_kind(delivery: Delivery, simulated_store: bool, feed: str) -> None:
     if delivery.simulated and not simulated_store:
         raise InputError("it is simulated, and simulated data never enters a real store.")
-    if simulated_store and not delivery.simulated and feed not in ("history", "user"):
+    if simulated_store and not delivery.simulated and feed in FEEDS:
         raise InputError("it is real, and this store is the demo's. Use another --home.")
 
 

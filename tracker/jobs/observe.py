@@ -1,4 +1,4 @@
-"""Prices that the user saw and typed in."""
+"""The user's own word: prices that they typed in, and eBay sales that they overrule."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tracker.feeds.ebay.sales import Judge
 from tracker.feeds.feed import Delivery
 from tracker.jobs.loading import stage
 from tracker.jobs.results import FeedResult
@@ -18,7 +19,7 @@ from tracker.model.money import format_money
 from tracker.model.observations import make_observations, withdrawn
 from tracker.model.phrases import choose
 from tracker.model.tables import TABLES, make_table, records
-from tracker.model.words import MARKETS, USER_FEED, feed_title, market_title
+from tracker.model.words import MARKETS, PAPER_MARKETS, USER_FEED, feed_title, market_title
 from tracker.sheets.amounts import read_price
 from tracker.store.store import Store
 from tracker.store.writer import Writer, editing, writing
@@ -52,12 +53,13 @@ def sighting(store: Store, card: str, market: str, finish: str | None, day: str 
     """Check what the user typed. A name must leave one printing; the finish defaults to plain."""
     store.require_catalog()
     printing = find_card(store.tables, card).only_printing()
+    market = choose("market", market, MARKETS)
+    if not printing["paper"] and market in PAPER_MARKETS:
+        raise InputError(f"That printing is digital, and {market_title(market)} sells paper cards.")
     when = days.today() if day is None else days.parse_day(day)
     if when > days.latest_day():
         raise InputError(f"{when} is in the future. Give the day on which you saw the price.")
-    return Sighting(
-        printing, choose_finish(printing, finish), choose("market", market, MARKETS), when
-    )
+    return Sighting(printing, choose_finish(printing, finish), market, when)
 
 
 def observe(store: Store, seen: Sighting, price: str, url: str | None) -> list[str]:
@@ -100,6 +102,14 @@ def take_back(store: Store, seen: Sighting) -> list[str]:
         _merge(writer, seen, row["replaced_cents"])
         tables.drop("typed", typed)
     return [f"Took back {seen.describe(row['cents'])}."]
+
+
+def overrule_sale(store: Store, item_id: str, count: bool) -> None:
+    """Stop counting an eBay item's sales, or count them again."""
+    store.require_catalog()
+    with writing(store.home) as writer:
+        stage(writer, Judge(store.tables).overrule(item_id.strip(), count), FeedResult(USER_FEED))
+        writer.merge()
 
 
 def _typed(store: Store, seen: Sighting) -> pd.DataFrame:

@@ -9,9 +9,19 @@ from typing import Any
 from tracker.model.phrases import counted
 
 _NOUNS = {
-    "printings": "printing", "sets": "set", "rulings": "ruling", "migrations": "id migration",
-    "mtgjson_ids": "uuid", "rates": "rate", "sales": "sale", "prices": "price",
-}  # fmt: skip
+    "printings": "printing",
+    "sets": "set",
+    "rulings": "ruling",
+    "migrations": "id migration",
+    "mtgjson_ids": "uuid",
+    "rates": "rate",
+    "translations": "translated printing",
+    "wordings": "English wording",
+    "translated_rulings": "translated ruling",
+    "sales": "sale",
+    "unavailable": "closed offer",
+    "prices": "price",
+}
 
 
 @dataclass
@@ -64,6 +74,7 @@ class FeedResult:
             "feed": self.feed,
             "status": self.status,
             "stored": dict(+self.stored),
+            "newest_day": max(self.days).isoformat() if self.days else None,
             "skipped": dict(+self.skipped),
             "rows": dict(self.rows),
             "unreadable": self.unreadable,

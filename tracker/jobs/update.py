@@ -47,15 +47,16 @@ def update(
     ):
         plans = _plan(writer, http, feeds, results)
         _announce(plans, not writer.store.has_catalog, progress)
-        for feed in feeds:
-            result = results[feed.name]
-            plan = plans.pop(feed.name, None)  # Its context is large, and is let go with it.
-            if feed.needs_catalog and not writer.store.has_catalog:
-                result.errors = [] if result.not_set_up else result.errors or [_WAITING]
-            elif plan:
-                _collect(writer, plan, result, progress)
-        plan = None
-        _merge(writer, list(results.values()), progress)
+        for late in False, True:
+            turn = [feed for feed in feeds if feed.late == late]
+            for feed in turn:
+                result = results[feed.name]
+                if feed.needs_catalog and not writer.store.has_catalog:
+                    result.errors = [] if result.not_set_up else result.errors or [_WAITING]
+                elif feed.name in plans:  # A plan's context is large, and is let go with it.
+                    _collect(writer, plans.pop(feed.name), result, progress)
+            if turn:
+                _merge(writer, [results[feed.name] for feed in turn], progress)
     return list(results.values())
 
 

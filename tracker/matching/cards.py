@@ -1,7 +1,7 @@
 """From the CARD that a user types to printings in the catalog."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from urllib.parse import unquote, urlsplit
 
@@ -11,6 +11,7 @@ from tracker.matching.names import name_key
 from tracker.matching.treatments import ordinary_printing
 from tracker.matching.variants import survivors
 from tracker.model.errors import InputError
+from tracker.model.languages import LANGUAGES
 from tracker.model.phrases import listed, unknown
 from tracker.model.tables import UUID_PATTERN, Tables
 
@@ -22,11 +23,15 @@ _MOST_CHOICES = 8
 
 @dataclass(frozen=True)
 class Found:
-    """What a CARD names. ``lineage`` has every printing of the card."""
+    """What a CARD names. ``lineage`` has every printing of the card.
+
+    ``language`` is set when a translated printing was named, in place of the priced one.
+    """
 
     text: str
     lineage: pd.DataFrame
     scryfall_id: str | None = None
+    language: str | None = None
 
     @property
     def printings(self) -> pd.DataFrame:
@@ -34,6 +39,10 @@ class Found:
         if self.scryfall_id is None:
             return self.lineage
         return self.lineage[self.lineage["scryfall_id"] == self.scryfall_id]
+
+    def lineage_of(self, printing: pd.Series) -> pd.DataFrame:
+        """The printings of that one card, where several share the name."""
+        return self.lineage[self.lineage["oracle_id"] == str(printing["oracle_id"])]
 
     def only_printing(self) -> pd.Series:
         """The printing that was named; a bare name will do only for a card printed once."""
@@ -70,7 +79,8 @@ def find_card(tables: Tables, text: str) -> Found:
         ]
         if len(path) < 4 or path[1] not in ("card", "cards"):
             raise InputError(f"{text} is not the link of one card on Scryfall. {_FORMS}")
-        return _by_number(tables, text, path[2], path[3])
+        language = next((part for part in path[4:5] if part in LANGUAGES), None)
+        return replace(_by_number(tables, text, path[2], path[3]), language=language)
     if found := _by_name(tables, text):
         return found
     if match := _SET_AND_NUMBER.fullmatch(lowered):
@@ -115,6 +125,11 @@ def _by_id(tables: Tables, text: str, scryfall_id: str) -> Found:
     rows = tables.read("printings", ["scryfall_id", "oracle_id"], {"scryfall_id": [wanted]})
     if len(rows):
         return _of_printing(tables, text, rows.iloc[0])
+    address = ["set", "collector_number", "language"]
+    for code, number, language in tables.read(
+        "translations", address, {"scryfall_id": [wanted]}
+    ).to_numpy():
+        return replace(_by_number(tables, text, code, number.lower()), language=language)
     raise InputError(
         f"The catalog has no printing with the id {scryfall_id}. "
         "Try the card's name, or run `tracker update` if it is new."
@@ -139,19 +154,28 @@ def _by_number(tables: Tables, text: str, code: str, number: str) -> Found:
 
 
 def _by_name(tables: Tables, text: str) -> Found | None:
-    names = tables.read("names", where={"key": [name_key(text)]})
+    names = _names(tables, {"key": [name_key(text)]})
     names = names[names["rank"] == names["rank"].min()]
     # Names that differ only in punctuation or accents ("Glimpse, the Unthinkable") are told apart.
     exact = names[names["name"].str.casefold() == text.casefold()]
     cards = (exact if len(exact) else names)["oracle_id"]
     lineage = tables.read("printings", where={"oracle_id": set(cards)})
+    meant = sorted({min(rows["name"], key=len) for _, rows in lineage.groupby("oracle_id")})
+    if len(meant) > 1:
+        choices = listed((f'"{name}"' for name in meant[:_MOST_CHOICES]), "or")
+        raise InputError(f"{text!r} is the name of {len(meant)} cards. Say which: {choices}.")
     return Found(text, lineage) if len(lineage) else None
+
+
+def _names(tables: Tables, where: dict[str, list[str]] | None = None) -> pd.DataFrame:
+    columns = ["key", "name", "oracle_id", "rank"]
+    return pd.concat(tables.read(table, columns, where) for table in ("names", "translated_names"))
 
 
 def _no_such_name(tables: Tables, text: str) -> str:
     from rapidfuzz import fuzz, process
 
-    names = tables.read("names").sort_values("rank", kind="stable").drop_duplicates("key")
+    names = _names(tables).sort_values("rank", kind="stable").drop_duplicates("key")
     key = name_key(text)
     near = process.extract(key, names["key"].tolist(), scorer=fuzz.ratio, score_cutoff=80, limit=3)
     suggestions = [names["name"].iloc[index] for _, _, index in near]

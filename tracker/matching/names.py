@@ -8,6 +8,8 @@ import pandas as pd
 from tracker.model.tables import make_table
 
 FACE_JOINT = " // "
+TEXT_JOINT = "\n//\n"
+_OTHER_NAME = 4  # Added to a card's rank for a name that only some copies bear.
 _NOT_PLAYED = ("token", "double_faced_token", "emblem", "art_series", "front_card")
 _LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o"})
 # Only Latin accents: the voicing marks of Japanese tell words apart.
@@ -42,7 +44,7 @@ def index_names(printings: pd.DataFrame, type_lines: pd.DataFrame) -> pd.DataFra
         (0, printings["name"]),
         (2, two_faced["name"]),
         *(
-            (4, of[name])
+            (_OTHER_NAME, of[name])
             for of in (printings, two_faced)
             for name in ("flavor_name", "printed_name")
         ),
@@ -55,3 +57,18 @@ def index_names(printings: pd.DataFrame, type_lines: pd.DataFrame) -> pd.DataFra
     rows = rows.sort_values("rank", kind="stable").drop_duplicates(["name", "oracle_id"])
     rows["key"] = rows["name"].map(name_key).astype("str")
     return make_table("names", rows[rows["key"] != ""].drop_duplicates(["key", "oracle_id"]))
+
+
+def index_translated_names(translations: pd.DataFrame, names: pd.DataFrame) -> pd.DataFrame:
+    """The same for names in other languages, whole and face by face."""
+    rows = translations.dropna(subset="printed_name").drop_duplicates(["printed_name", "oracle_id"])
+    rows = rows[["oracle_id", "language"]].assign(name=rows["printed_name"])
+    faces = rows[rows["name"].str.contains(FACE_JOINT, regex=False)]
+    faces = faces.assign(name=faces["name"].str.split(FACE_JOINT)).explode("name")
+    rows = pd.concat([rows, faces.astype({"name": "str"})], ignore_index=True)
+    rows["key"] = rows["name"].map(name_key).astype("str")
+    ranks = rows["oracle_id"].map(names.groupby("oracle_id")["rank"].min())
+    rows["rank"] = ranks.fillna(0).astype("int64") + _OTHER_NAME
+    return make_table(
+        "translated_names", rows[rows["key"] != ""].drop_duplicates(["key", "oracle_id"])
+    )

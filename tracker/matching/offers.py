@@ -19,6 +19,7 @@ from tracker.model.tables import Tables
 MATCHED, SKIPPED, CONFLICTING = "matched", "skipped", "conflicting"
 _CLAIMS = ["scryfall_id", "name", "set", "number", "language"]
 _PRODUCTS = ["tcgplayer_id", "tcgplayer_etched_id", "cardmarket_id"]
+_MARKS = ["promo", "promo_types", "set_type"]
 _DECORATION = re.compile(r"\s*[(\[][^()\[\]]*[)\]]| Token\b")
 _TYPO = 90  # Per cent of likeness that still counts as the same name.
 
@@ -48,18 +49,24 @@ class OfferMatcher:
 
     The claims are ``scryfall_id``, ``name``, ``set``, ``number`` and ``language``. A missing one
     is no objection. Without an id, set and number find the printing, and the name must agree.
+    An offer that is ``special``, a promo or a special foil, never fits a main set's plain copy.
     """
 
     def __init__(self, tables: Tables) -> None:
         columns = ["scryfall_id", "oracle_id", "name", "flavor_name", "set", "collector_number"]
         printings = tables.read(
-            "printings", [*columns, "language", "finishes", "paper", *_PRODUCTS]
+            "printings", [*columns, "language", "finishes", "paper", *_PRODUCTS, *_MARKS]
         )
         printings = printings[printings["paper"]]
         self.set_codes = set(printings["set"].unique())
         self._survivors = survivors(tables)
+        tags = printings["promo_types"].explode().dropna().astype("str")
+        tagged = printings.index.isin(tags.index[~tags.str.match("universesbeyond|boosterfun|ff")])
         self.variants = list_variants(
-            printings.assign(
+            printings.drop(columns=_MARKS).assign(
+                plain=printings["set_type"].isin(["core", "expansion"])
+                & ~printings["promo"]
+                & ~tagged,
                 number=plain_number(printings["collector_number"]),
                 finish_count=printings["finishes"].list.len(),
                 family_size=printings.groupby(["oracle_id", "set"])["set"].transform("size"),
@@ -106,6 +113,9 @@ class OfferMatcher:
         fits = (believed | found) & (
             claims["language"].isna() | (claims["language"] == printing["language"])
         )
+
+        if "special" in offers:  # One that is found by its number has nothing else to go by.
+            fits &= found | ~(offers["special"] & printing["plain"].eq(True))
 
         candidates = offers.assign(
             scryfall_id=printing["scryfall_id"],

@@ -25,18 +25,21 @@ OBJECTIONS = {
         fftcg, opus, square enix, final fantasy tcg, lotr tcg, meccg, sorcery tcg, contested realm,
         riftbound, topps, panini, upper deck, fleer, skybox, bandai, 1st edition, reverse holo""",
     GRADED: """psa, bgs, cgc, sgc, bccg, beckett, graded, grade, slab, slabbed, gem mint, gem mt,
-        pristine 10, black label, subgrades, quad, auth, cert, encased""",
+        pristine 10, black label, subgrades, quad, auth, cert, encased,
+        tag, gem, pca, ags, gegradet""",
     PICK: """pick, picks, upick, choose, choice, select, selection, dropdown, drop down, singles,
         complete your, finish your, all versions, various, options, regular foil, foil regular,
         normal foil, foil normal""",
     PROXY: """proxy, proxies, proxied, custom, replica, reproduction, repro, orica, fake, fan made,
         counterfeit, fan art, unofficial, handmade, homemade, playtest, placeholder, bootleg, copy,
         not tournament legal, not real, not authentic, not original, inspired, style, mpc,
-        metal, plated, novelty""",
+        metal, plated, novelty, rp, filler, tribute, casual, not for tournament, square corners,
+        squared corners, nachdruck, kopie, fanart""",
     LOT: """lot, lots, playset, playsets, set of, pair, pairs, bundle, bulk, collection, hoard,
         copies, cards, pcs, pieces, both, two, three, four, five, six, eight, ten, dozen, trio, duo,
         complete set, full set, set, combo set, cycle, each, more, plus, bonus, assorted, rares,
-        mythics, commons, uncommons, foils, includes, including""",
+        mythics, commons, uncommons, foils, includes, including,
+        triple, twin, multiple, stuck, sammlung, konvolut""",
     NOT_A_SINGLE: """sealed, unopened, booster, boosters, box, boxes, pack, packs, deck, decks, kit,
         precon, case, display, wrapper, empty, repack, mystery, random, chance, raffle, playmat,
         mat, sleeves, deckbox, binder, dice, die, spindown, life counter, pin, sticker, magnet, mug,
@@ -49,14 +52,15 @@ OBJECTIONS = {
     ALTERED: """altered, alter, alters, alteration, painted, hand painted, handpainted, acrylic,
         recolored, inked, trimmed, clipped, rebacked, restored, misprint, misprinted, miscut,
         error, crimp, crimped, off center, test print""",
-    SIGNED: "signed, sign, sigd, sig, signature, auto, autod, autograph, autographed, autographs",
+    SIGNED: """signed, sign, sigd, sig, signature, auto, autod, autograph, autographed, autographs,
+        signiert, autogramm, firmada""",
     OTHER_LANGUAGE: """japanese, japan, jp, jpn, jap, ja, german, ger, de, deu, deutsch, italian,
         ita, ital, italiano, french, fr, fre, francais, vf, spanish, spa, esp, espanol, portuguese,
         pt, korean, kor, kr, ko, chinese, chn, chi, cn, chs, cht, zh, zhs, zht, russian, rus, ru,
         foreign, fbb, fwb, non english, phyrexian language, phyrexian text, elvish, quenya, it,
         japanisch, japonais, giapponese, italienisch, italien, allemand, tedesco, franzosisch,
-        spanisch, portugues, russisch, koreanisch, chinesisch, asian""",
-    SEVERAL: "not, non, or, premium, f, ii, iii, unknown, unsure",
+        spanisch, portugues, russisch, koreanisch, chinesisch, asian, japones, aleman, deutsche""",
+    SEVERAL: "not, non, or, premium, f, art, ii, iii, unknown, unsure",
 }
 
 # The mark that a printing must have, and the words that ask for it.
@@ -66,7 +70,7 @@ _MARKS = {
     "extended art": "extended, extended art, ext art, ext, ea, extended border",
     "retro frame": "retro, retro frame, retro border, old border, old frame, old bordered",
     "full art": "full art, fa",
-    "special": """alt, alt art, alternate, alternate art, alternative, art, frame, variant, anime,
+    "special": """alt, alt art, alternate, alternate art, alternative, frame, variant, anime,
         manga, profile, scene, godzilla, dracula, concept, stained glass, schematic, shattered,
         phyrexian, vip, japan showcase""",
     "poster": "poster",
@@ -123,7 +127,7 @@ _HARMLESS = """nm, m, mint, near, nrmt, mt, lp, sp, ex, exc, mp, hp, dmg, vg, gd
     reserved list, reserve list, power 9, power nine, p9, free, fast, ship, ships, shipping,
     shipped, tracked, tracking, in hand, see, pics, photos, pictures, scans, look, hot, wow, of,
     and, in, from, for, by, with, to, no, symbol, drop, universes beyond, ub, dd, dnd, marvel,
-    dungeons dragons, dungeons and dragons, ff, square corners, presale, preorder"""
+    dungeons dragons, dungeons and dragons, ff, presale, preorder"""
 
 _DECIMAL = re.compile(r"(?<![\d.])(\d)[.,]5(?!\d)")
 _FRACTION = re.compile(r"(?<![\w/])#?(\d+[a-z]?) ?/ ?(\d+)\b")

@@ -18,9 +18,9 @@ from tracker.matching.title_words import (
 )
 from tracker.model.tables import Tables
 
-# Cyrillic, kana, Chinese characters, Hangul, and the Japanese flag.
+# Cyrillic, kana, Chinese characters, Hangul, and the flags of other languages' countries.
 _FOREIGN_SCRIPT = re.compile(
-    "[\u0400-\u04ff\u3041-\u30fa\u4e00-\u9fff\uac00-\ud7af]|\U0001f1ef\U0001f1f5"
+    "[\u0400-\u04ff\u3041-\u30fa\u4e00-\u9fff\uac00-\ud7af]|🇯🇵|🇩🇪|🇫🇷|🇮🇹|🇪🇸|🇵🇹|🇧🇷|🇷🇺|🇰🇷|🇨🇳|🇹🇼"
 )
 _JOINER = re.compile(r" [+&] |\b(and|with)\b|\bw/", re.IGNORECASE)
 

@@ -79,13 +79,14 @@ def ordinary_printing(printings: pd.DataFrame, as_of: date) -> pd.Series:
 
     A core set or expansion comes before a reprint set, unless it is old enough to be collected.
     """
+    named = printings["treatment"] if "treatment" in printings else treatments(printings)
     released = printings["released"].fillna(date.min)
     order = pd.DataFrame(
         {
             "digital": ~printings["paper"],
             "dropped": printings["last_listed"] < printings["last_listed"].max(),
             "future": released > as_of,
-            "special": treatments(printings) != ORDINARY,
+            "special": named != ORDINARY,
             "foreign": printings["language"] != "en",
             "side_set": ~printings["set_type"].isin(_MAIN_SETS + _REPRINT_SETS)
             | printings["set"].isin(_ODD_SETS),

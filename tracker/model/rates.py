@@ -1,5 +1,6 @@
 """Converting observations to the user's currency at the ECB's rate of their day."""
 
+from collections.abc import Collection
 from threading import Lock
 
 import numpy as np
@@ -23,9 +24,10 @@ def divide_half_up(numerators: Ints, denominators: Ints) -> Ints:
 class Converter:
     """Converts into one currency, and keeps count of what it could not."""
 
-    def __init__(self, tables: Tables, currency: str) -> None:
+    def __init__(self, tables: Tables, currency: str, sources: Collection[str] = ()) -> None:
+        """``sources`` are the currencies to convert from, beside dollars and euros."""
         self._currency = currency
-        rates = tables.read("rates", where={"currency": {"USD", currency}})
+        rates = tables.read("rates", where={"currency": {"USD", currency, *sources}})
         # Every publication has USD, so a currency that is absent from one has no rate that day.
         self._days = np.unique(day_numbers(rates["day"]))
         self._scaled = {"EUR": np.append(0, np.full(len(self._days), _SCALE))}

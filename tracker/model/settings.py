@@ -11,6 +11,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 
 from tracker.model.errors import InputError, NotSetUpError
+from tracker.model.languages import ENGLISH, check_language
 from tracker.model.phrases import choose, listed, unknown
 from tracker.model.scope import Scope, check_currency, check_markets, check_window, make_scope
 from tracker.model.text import decode_text
@@ -69,6 +70,8 @@ class Settings(msgspec.Struct, frozen=True):
     markets: tuple[str, ...] = ()
     window: int = 90
     feeds: tuple[str, ...] = FEEDS
+    language: str = ENGLISH
+    languages: tuple[str, ...] = ()
     report: ReportSettings = ReportSettings()
     ebay: EbaySettings = EbaySettings()
     keys: Keys = Keys()
@@ -103,6 +106,8 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "markets": check_markets,
     "window": check_window,
     "feeds": check_feeds,
+    "language": check_language,
+    "languages": lambda codes: tuple(map(check_language, codes)),
     "report.chart_format": lambda value: choose("chart format", value, CHART_FORMATS),
 }
 _TYPE_WORDS = {

@@ -90,7 +90,7 @@ TABLES = {
         order=("oracle_id", "language", "scryfall_id"),
     ),
     "translated_names": Table(
-        pa.schema(_all(_TEXT, "key name oracle_id language")),
+        pa.schema([*_all(_TEXT, "key name oracle_id language"), ("rank", pa.int64())]),
         key=("key",),
         order=("key", "oracle_id"),
     ),
@@ -137,6 +137,13 @@ TABLES = {
         key=("day", "currency"),
         order=("currency", "day"),
         folder="",
+    ),
+    "unavailable": Table(
+        pa.schema(
+            [*_all(_TEXT, "scryfall_id finish market measure"), ("last_listed", pa.date32())]
+        ),
+        key=("scryfall_id", "finish", "market", "measure"),
+        order=("scryfall_id", "finish", "market", "measure"),
     ),
     "sales": Table(
         pa.schema(

@@ -24,13 +24,17 @@ MARKETS = {
 }
 SALES_MARKETS = tuple(name for name, market in MARKETS.items() if market.kind == "sales")
 SHOPS = tuple(name for name, market in MARKETS.items() if market.kind == "shop")
+SHOP_FLOOR_CENTS = 200  # Up to here a shop asks what a card costs to handle, not what it is worth.
 PAPER_MARKETS = SALES_MARKETS + SHOPS
 
 FINISHES = ("nonfoil", "foil", "etched")
 MEASURES = ("price", "low", "buy")
 
-OPEN_FEEDS = ("scryfall", "mtgjson", "ecb", "tcgcsv", "cardmarket", "cardkingdom", "manapool")
-FEEDS = (*OPEN_FEEDS, "starcity", "ebay")
+FEEDS = (
+    "scryfall", "mtgjson", "ecb", "tcgcsv", "cardmarket", "cardkingdom", "manapool", "starcity",
+    "ebay", "languages",
+)  # fmt: skip
+OPEN_FEEDS = tuple(feed for feed in FEEDS if feed not in ("starcity", "ebay"))
 USER_FEED = "user"
 _RELAY_TITLES = {"scryfall": "Scryfall", "mtgjson": "MTGJSON", USER_FEED: "your own records"}
 

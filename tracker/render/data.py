@@ -41,7 +41,9 @@ def _text(value: str) -> pa.Scalar:
 def _cells(name: str, column: pa.Array) -> pa.Array:
     if pa.types.is_floating(column.type):
         return column.cast(
-            pa.decimal128(24, 1 if name.startswith(("change", "spread")) else 2)
+            pa.decimal128(
+                24, 1 if name.startswith(("change", "spread", "premium", "buy_ratio")) else 2
+            )
         ).cast(_TEXT)
     if column.type not in (pa.string(), _TEXT):
         return column.cast(_TEXT)

@@ -107,14 +107,46 @@ def crosscheck_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
         yield from (f"  {line}" for line in aligned(market_columns(scope), markets))
 
 
-def variant_columns(scope: Scope) -> list[Column]:
-    """Which variant of a card, and what it costs."""
+def lineage_columns(scope: Scope) -> list[Column]:
+    """A variant's price, scarcity and demand."""
+
+    def ask(row: Row) -> str:
+        if row["price"] is not None or row["ask"] is None:
+            return ""
+        price = format_money(row["ask"], scope.currency)
+        return f"{price} at {market_title(row['ask_market'])}, {row['ask_day']}"
+
     return [
         Column("Printing", address),
         Column("Treatment", plain("treatment")),
         Column("Finish", plain("finish")),
         *price_columns(scope),
+        Column("Shops ask", ask),
+        Column("Premium", lambda row: format_change(row["premium"]), right=True),
+        Column("Stock", plain("stock"), right=True),
+        Column("Scarcity", scarcity),
+        Column(
+            "EDHREC",
+            lambda row: f"{row['edhrec_rank']:,}" if row["edhrec_rank"] else "",
+            right=True,
+        ),
+        Column(
+            "Buy/retail",
+            lambda row: f"{row['buy_ratio']:.0f}%" if row["buy_ratio"] else "",
+            right=True,
+        ),
+        Column("Sales", plain("sales"), right=True),
     ]
+
+
+def scarcity(row: Row) -> str:
+    """A variant's rarity, and what else makes it scarce."""
+    marks = {
+        "promo": row["promo"],
+        "serialized": row["serialized"],
+        "Reserved List": row["reserved"],
+    }
+    return ", ".join(filter(None, [row["rarity"], *(mark for mark, has in marks.items() if has)]))
 
 
 def _change_columns() -> list[Column]:
@@ -155,7 +187,7 @@ def variants_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
     name = min(rows["name"], key=len, default="")
     printings = counted(rows["scryfall_id"].nunique(), "printing")
     title = f"{name}: {counted(len(rows), 'variant')} of {printings}"
-    columns = [*variant_columns(scope), _change_columns()[0], Column("Set", plain("set_name"))]
+    columns = [*lineage_columns(scope), Column("Set", plain("set_name"))]
     return _titled(f"{title}; {window_line(scope)}", columns, rows)
 
 
@@ -178,6 +210,7 @@ def history_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
 def sales_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
     """The rows of ``sales``."""
     columns = [
+        Column("Item", plain("item_id")),
         Column("Day", plain("day")),
         _OWN_PRICE,
         Column("Counts for", lambda row: f"{address(row)} {row['finish']}" * row["counted"]),

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from tracker.matching.cards import find_card
-from tracker.model.observations import VARIANT
+from tracker.model.observations import SERIES, VARIANT
 from tracker.model.rates import NO_RATE, Converter
 from tracker.model.scope import Scope
-from tracker.model.words import SHOPS
+from tracker.model.words import SHOP_FLOOR_CENTS, SHOPS
 from tracker.reports import ranges
 from tracker.reports.prices import read_prices
 from tracker.reports.report import Report, make_report
@@ -25,9 +25,8 @@ AGREE, DIVERGE, SINGLE, STALE = "agree", "diverge", "single market", "stale"
 # Two prices disagree when the dearer is this many times the other, and the gap is worth noticing.
 _MARKET_RATIO = 1.5
 _SHOP_RATIO = 2.0  # When the dearer is a shop's asking price, which carries its margin.
-_LEAST_GAP = 0.5  # In the dearer market's own dollars or euros, as is the next.
-_SHOP_FLOOR = 2.0  # Up to here a shop's price says what a card costs to handle, not its worth.
-_SERIES = [*VARIANT, "market"]
+_LEAST_GAP = 0.5  # In the dearer market's own dollars or euros.
+_AT_MARKET = [*VARIANT, "market"]
 
 
 def crosscheck(store: Store, scope: Scope, card: str, finish: str | None = None) -> Report:
@@ -52,17 +51,19 @@ def market_rows(
     figures = ranges.market_figures(store, scope, ids, converter)
     recent = read_prices(store, scope, ids, ("price", "buy"), stock=True)
     recent = recent[(recent["day"] >= scope.first_fresh_day).astype(bool) & ~recent["excluded"]]
-    bids = recent[recent["measure"] == "buy"]
+    ended = _ended(store, scope, recent)
+    recent = recent.assign(stock=recent["stock"].mask(ended & (recent["measure"] == "price"), 0))
+    bids = recent[(recent["measure"] == "buy") & ~ended]
     cents = converter.convert(bids)
     bids = bids.assign(buy=cents / 100, buy_day=bids["day"])[cents != NO_RATE]
 
     def newest(rows: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
-        rows = rows[[*_SERIES, *columns]].astype(dict.fromkeys(_SERIES, "str"))
-        return rows.dropna().drop_duplicates(_SERIES, keep="last")
+        rows = rows[[*_AT_MARKET, *columns]].astype(dict.fromkeys(_AT_MARKET, "str"))
+        return rows.dropna().drop_duplicates(_AT_MARKET, keep="last")
 
     rows = figures.assign(market=figures["price_market"])
-    rows = rows.merge(newest(bids, ["buy", "buy_day"]), how="outer", on=_SERIES)
-    rows = rows.merge(newest(recent, ["stock"]), how="left", on=_SERIES)
+    rows = rows.merge(newest(bids, ["buy", "buy_day"]), how="outer", on=_AT_MARKET)
+    rows = rows.merge(newest(recent, ["stock"]), how="left", on=_AT_MARKET)
     rows[["observations", "excluded"]] = (
         rows[["observations", "excluded"]].fillna(0).astype("int64")
     )
@@ -70,12 +71,23 @@ def market_rows(
     return rows.sort_values("market", key=lambda at: at.map(scope.markets.index), kind="stable")
 
 
+def _ended(store: Store, scope: Scope, observations: pd.DataFrame) -> pd.Series:
+    """Which offers a later list of the shop showed to be sold out, or no longer wanted."""
+    ids = set(observations["scryfall_id"].unique())
+    gone = store.tables.read("unavailable", where={"scryfall_id": ids})
+    rows = (
+        observations[[*SERIES, "day"]].astype(dict.fromkeys(SERIES, "str")).merge(gone, how="left")
+    )
+    ended = (rows["last_listed"] > rows["day"]) & (rows["last_listed"] <= scope.as_of)
+    return ended.fillna(False).astype(bool).set_axis(observations.index)
+
+
 def _verdicts(rows: pd.DataFrame) -> pd.DataFrame:
     priced = rows[rows["observations"] > 0]
-    fresh = priced.loc[~priced["stale"].astype(bool), [*_SERIES, "price", "native_price"]]
+    fresh = priced.loc[~priced["stale"].astype(bool), [*_AT_MARKET, "price", "native_price"]]
     pairs = fresh.merge(fresh, on=VARIANT, suffixes=("", "_other"))
     shop = pairs["market"].isin(SHOPS)
-    at_floor = shop & (pairs["native_price"] <= _SHOP_FLOOR)
+    at_floor = shop & (pairs["native_price"] <= SHOP_FLOOR_CENTS / 100)
     # In whole cents, so that a pair exactly on a limit is judged the same everywhere.
     dear, cheap = (pairs["price"] * 100).round(), (pairs["price_other"] * 100).round()
     gap = (dear - cheap) * pairs["native_price"] / dear

@@ -1,19 +1,21 @@
 """Observations that are stored but not believed.
 
 A glitch is a tenfold rise or fall of more than a dollar (or euro) from the series' last believed
-observation. It is believed after all once another market has a price near it, or once it has been
-observed on four days. A price of a million or more is never believed.
+observation; a series' first is judged against the other markets instead. It is believed after all
+once another market has a price near it, or once it has been observed on four days. A price of a
+million or more is never believed.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from tracker.model.money import TIX
-from tracker.model.observations import SERIES, Flags, codes, day_numbers, run_starts
+from tracker.model.observations import SERIES, Flags, Ints, codes, day_numbers, run_starts
+from tracker.model.words import SHOP_FLOOR_CENTS, SHOPS
 
 LOOK_BACK_DAYS = 14  # How far before a window its first observations find something to go by.
 _FACTOR = 10
@@ -22,8 +24,19 @@ _DAYS_TO_BELIEVE = 4
 _ABSURD_CENTS = 100_000_000
 _WITNESS_DAYS = 3
 _WITNESS_FACTOR = 3  # Wide enough for shops' margins, and for euros against dollars.
+_SAME_THING = ["scryfall_id", "finish", "measure"]
 
-_Witness = tuple[str, Any, Any]  # A market, with its days and cents.
+
+class _Witness(NamedTuple):
+    market: str
+    days: Ints
+    cents: Ints
+
+    def near(self, day: int) -> Ints:
+        return self.cents[abs(self.days - day) <= _WITNESS_DAYS]
+
+    def is_floor(self, cents: Any) -> Any:
+        return (cents <= SHOP_FLOOR_CENTS) & (self.market in SHOPS)
 
 
 def _is_jump(before: Any, after: Any) -> Any:
@@ -32,71 +45,113 @@ def _is_jump(before: Any, after: Any) -> Any:
     return tenfold & (abs(after - before) > _LEAST_CENTS)
 
 
+def _bounds(observations: pd.DataFrame) -> Ints:
+    """Where each series starts, and where the last ends."""
+    starts = run_starts(*(codes(observations[name]) for name in SERIES))
+    return np.append(np.flatnonzero(starts), len(observations))
+
+
+def _series(observations: pd.DataFrame, bounds: Ints, numbers: Ints) -> pd.DataFrame:
+    """The first row of some series, with their ``start`` and ``end``."""
+    rows = observations[[*SERIES, "currency", "cents"]].iloc[bounds[numbers]]
+    rows = rows.astype(dict.fromkeys([*SERIES, "currency"], "str"))
+    return rows.assign(start=bounds[numbers], end=bounds[numbers + 1])
+
+
 def find_glitches(
     observations: pd.DataFrame, every_market: Callable[[Collection[str]], pd.DataFrame]
 ) -> Flags:
     """Which rows are glitches. They are sorted by series and day, and end at the as-of day.
 
-    ``every_market`` reads the same days on all markets, for the few printings that have a jump.
+    ``every_market`` gives the same days on all markets, for the few printings that are in doubt.
     """
-    cents = observations["cents"].to_numpy()
-    starts = run_starts(*(codes(observations[name]) for name in SERIES))
-    absurd = cents >= _ABSURD_CENTS
-    suspect = absurd.copy()
-    suspect[1:] |= _is_jump(cents[:-1], cents[1:]) & ~starts[1:]
-    if not suspect.any():
-        return absurd
-    bounds = np.append(np.flatnonzero(starts), len(cents))
-    numbers = np.unique(np.searchsorted(bounds, np.flatnonzero(suspect), "right") - 1)
-    series = observations.iloc[bounds[numbers]]
-    witnesses = _witnesses(every_market(set(series["scryfall_id"])))
-    days, glitches = day_numbers(observations["day"]), absurd.copy()
-    names = series[[*SERIES, "currency"]].itertuples(index=False, name=None)
-    for number, (scryfall_id, finish, market, measure, currency) in zip(
-        numbers, names, strict=True
-    ):
-        rows = np.arange(bounds[number], bounds[number + 1])
-        rows = rows[~absurd[rows]]
-        others = [w for w in witnesses[scryfall_id, finish, measure] if w[0] != market]
-        found = _unbelieved(days[rows].tolist(), cents[rows].tolist(), others * (currency != TIX))
-        glitches[rows[list(found)]] = True
+    cents, bounds = observations["cents"].to_numpy(), _bounds(observations)
+    glitches = cents >= _ABSURD_CENTS
+    jumps = np.append(False, _is_jump(cents[:-1], cents[1:]))[: len(cents)]
+    jumps[bounds[:-1]] = False
+    jumpy = np.unique(np.searchsorted(bounds, np.flatnonzero(jumps | glitches), "right") - 1)
+    young = np.flatnonzero(np.diff(bounds) < _DAYS_TO_BELIEVE)
+    if not len(jumpy) and not len(young):
+        return glitches
+    suspects, newcomers = _series(observations, bounds, jumpy), _series(observations, bounds, young)
+    everywhere = every_market({*suspects["scryfall_id"], *newcomers["scryfall_id"].unique()})
+    everywhere = everywhere[(everywhere["currency"] != TIX) & (everywhere["cents"] < _ABSURD_CENTS)]
+    suspects = pd.concat([suspects, _far_from_others(newcomers, everywhere)]).drop_duplicates(
+        "start"
+    )
+    witnesses = _witnesses(everywhere[everywhere["scryfall_id"].isin(suspects["scryfall_id"])])
+    days = day_numbers(observations["day"])
+    for series in suspects.to_dict("records"):
+        rows = np.arange(series["start"], series["end"])
+        rows = rows[~glitches[rows]]
+        others = [
+            witness
+            for witness in witnesses[tuple(series[name] for name in _SAME_THING)]
+            if witness.market != series["market"] and series["currency"] != TIX
+        ]
+        glitches[rows[list(_unbelieved(days[rows].tolist(), cents[rows].tolist(), others))]] = True
     return glitches
 
 
-def _witnesses(observations: pd.DataFrame) -> dict[tuple[str, str, str], list[_Witness]]:
-    rows = observations[(observations["currency"] != TIX) & (observations["cents"] < _ABSURD_CENTS)]
-    days, cents = day_numbers(rows["day"]), rows["cents"].to_numpy()
-    starts = np.flatnonzero(run_starts(*(codes(rows[name]) for name in SERIES)))
-    names = rows.iloc[starts][SERIES].itertuples(index=False, name=None)
-    found = defaultdict(list)
-    for start, end, name in zip(starts, [*starts[1:], len(rows)], names, strict=False):
-        scryfall_id, finish, market, measure = name
-        found[scryfall_id, finish, measure].append((market, days[start:end], cents[start:end]))
+def _far_from_others(newcomers: pd.DataFrame, everywhere: pd.DataFrame) -> pd.DataFrame:
+    """The young series that an established one is, or once was, a jump away from."""
+    bounds, cents = _bounds(everywhere), everywhere["cents"].to_numpy()
+    numbers = np.flatnonzero(np.diff(bounds) >= _DAYS_TO_BELIEVE)
+    established = _series(everywhere, bounds, numbers)[_SAME_THING].assign(
+        low=np.minimum.reduceat(cents, bounds[:-1])[numbers],
+        high=np.maximum.reduceat(cents, bounds[:-1])[numbers],
+    )
+    pairs = newcomers.merge(established, on=_SAME_THING)
+    far: pd.Series = _is_jump(pairs["low"], pairs["cents"]) | _is_jump(
+        pairs["high"], pairs["cents"]
+    )
+    return pairs[far].drop(columns=["low", "high"])
+
+
+def _witnesses(observations: pd.DataFrame) -> dict[tuple[str, ...], list[_Witness]]:
+    days, cents = day_numbers(observations["day"]), observations["cents"].to_numpy()
+    bounds, found = _bounds(observations), defaultdict(list)
+    for series in _series(observations, bounds, np.arange(len(bounds) - 1)).to_dict("records"):
+        rows = slice(series["start"], series["end"])
+        key = tuple(series[name] for name in _SAME_THING)
+        found[key].append(_Witness(series["market"], days[rows], cents[rows]))
     return found
 
 
+def _opening_level(day: int, cents: int, witnesses: Sequence[_Witness]) -> float:
+    """What a first observation is judged against: itself, unless all other markets differ."""
+    levels = [
+        level
+        for witness in witnesses
+        if len(witness.days) >= _DAYS_TO_BELIEVE and len(near := witness.near(day))
+        if not (witness.is_floor(level := float(np.median(near))) and cents < level)
+    ]
+    return levels[0] if levels and all(_is_jump(level, cents) for level in levels) else cents
+
+
 def _unbelieved(days: list[int], cents: list[int], witnesses: Sequence[_Witness]) -> Iterator[int]:
-    believed, position = 0, 1
+    position = 0
+    believed = _opening_level(days[0], cents[0], witnesses) if cents else 0
     while position < len(cents):
-        before, level = cents[believed], cents[position]
-        end = position
-        while end < len(cents) and _is_jump(before, cents[end]) and not _is_jump(level, cents[end]):
+        level, end = cents[position], position
+        while (
+            end < len(cents) and _is_jump(believed, cents[end]) and not _is_jump(level, cents[end])
+        ):
             end += 1
         episode = range(position, end)
         if 0 < len(episode) < _DAYS_TO_BELIEVE and not any(
-            _confirms(witness, days[i], cents[i], level > before)
+            _confirms(witness, days[i], cents[i], level > believed)
             for witness in witnesses
             for i in episode
         ):
             yield from episode
             position = end
         else:
-            believed, position = position, position + 1
+            believed, position = level, position + 1
 
 
 def _confirms(witness: _Witness, day: int, level: int, rise: bool) -> bool:
-    _, days, cents = witness
-    near = (cents * _WITNESS_FACTOR >= level) & (cents <= level * _WITNESS_FACTOR)
-    if rise:  # A shop's floor is no sign that a cheap card has risen.
-        near &= cents > _LEAST_CENTS
-    return bool((near & (abs(days - day) <= _WITNESS_DAYS)).any())
+    cents = witness.near(day)
+    alike = (cents * _WITNESS_FACTOR >= level) & (cents <= level * _WITNESS_FACTOR)
+    # A shop's floor is no sign that a cheap card has risen.
+    return bool((alike & ~witness.is_floor(cents) if rise else alike).any())

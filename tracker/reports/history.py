@@ -20,7 +20,9 @@ def history(store: Store, scope: Scope, card: str, every_market: bool = True) ->
     store.require_catalog()
     printings = find_card(store.tables, card).printings
     ids = set(printings["scryfall_id"])
-    markets = tuple(MARKETS) if every_market else scope.markets
+    markets = (
+        tuple(at for at in MARKETS if at not in scope.hidden) if every_market else scope.markets
+    )
     rows = read_prices(store, replace(scope, markets=markets), ids, MEASURES, stock=True)
     rows = rows[in_window(rows, scope)]
     rows = rows.astype(dict.fromkeys([*SERIES, "currency", "feed"], "str"))

@@ -7,6 +7,7 @@ import pandas as pd
 
 from tracker.model.observations import COLUMNS
 from tracker.model.scope import FRESH_DAYS, Scope
+from tracker.model.words import PAPER_MARKETS
 from tracker.reports.glitches import LOOK_BACK_DAYS, find_glitches
 from tracker.reports.series import CHANGE_SLACK, CHANGES
 from tracker.store.files import Between
@@ -37,7 +38,9 @@ def read_prices(
         return store.prices.read(ids, _first_day_needed(scope), scope.as_of, where, columns)
 
     rows = read(ids, market=scope.markets)
-    return rows.assign(excluded=False if scope.raw else find_glitches(rows, read))
+    complete = set(PAPER_MARKETS) <= set(scope.markets)
+    every_market = (lambda _: rows) if complete else read
+    return rows.assign(excluded=False if scope.raw else find_glitches(rows, every_market))
 
 
 def in_window(rows: pd.DataFrame, scope: Scope) -> pd.Series:

@@ -1,46 +1,48 @@
-"""Everything that ``show`` says about one printing."""
+"""Everything that ``show`` and a card page say about one printing."""
 
 import re
 from dataclasses import dataclass, replace
-from datetime import date
-from typing import Any
 from urllib.parse import urlencode
 
 import pandas as pd
 
 from tracker.matching.cards import find_card
 from tracker.matching.names import FACE_JOINT
-from tracker.matching.treatments import marks, treatments
-from tracker.model.days import FIRST_DAY
+from tracker.matching.treatments import marks, number_order, treatments
+from tracker.model.days import FIRST_DAY, day_number
+from tracker.model.observations import day_numbers
 from tracker.model.rates import Converter
 from tracker.model.scope import ONLINE, Scope
 from tracker.model.tables import records
 from tracker.model.words import EBAY_CATEGORY
-from tracker.reports import lineage, ranges
-from tracker.reports.crosscheck import market_rows
+from tracker.reports import facts, lineage, ranges
+from tracker.reports.facts import Row
+from tracker.reports.languages import Version, printed_versions
+from tracker.reports.prices import in_window, read_prices
 from tracker.reports.report import Report, make_report
+from tracker.reports.rulings import ruling_rows
 from tracker.store.store import Store
 
-Row = dict[str, Any]
-
-_PRINTING = [
-    "scryfall_id", "oracle_id", "name", "set", "set_name", "collector_number", "rarity",
-    "released", "language", "treatment",
-]  # fmt: skip
 _PRICE = ["price", "price_day", "price_market", "feed", "native_price", "native_currency", "stale"]
 _MARKET = [
     "market", *_PRICE, "low", "high", "mean", "observations", "stock", "buy", "buy_day", "excluded",
 ]  # fmt: skip
 _CURRENT = list(dict.fromkeys([*_PRICE, *ranges.COLUMNS[ranges.COLUMNS.index("low") :]]))
+_TREND_STEPS = 30
 
 
 @dataclass(frozen=True)
 class FinishSummary:
-    """One variant. ``earlier`` is its last price before the window, when it has no current one."""
+    """One variant.
+
+    ``earlier`` is its last price before the window, when it has no current one. ``trend`` is the
+    window in even steps, each with the last price on the current market, in that market's currency.
+    """
 
     finish: str
     current: Row | None
     earlier: Row | None
+    trend: list[float | None]
     markets: list[Row]
     verdict: str | None
     spread: float | None
@@ -49,12 +51,18 @@ class FinishSummary:
 
 @dataclass(frozen=True)
 class Summary:
-    """A printing, its finishes and its lineage. The lineage's notes hold for all of it."""
+    """A printing for a reader of ``language``. The lineage's notes hold for all of it."""
 
     printing: Row
     scope: Scope
+    language: str
     finishes: list[FinishSummary]
+    family: list[Row]
     lineage: Report
+    card: Row
+    artists: list[Row]
+    versions: list[Version]
+    rulings: list[Row]
     simulated: bool
 
     @property
@@ -63,58 +71,90 @@ class Summary:
         rows = self.lineage.rows
         return rows[rows["scryfall_id"] == str(self.printing["scryfall_id"])]
 
+    @property
+    def version(self) -> Version | None:
+        """The card in the reader's language, if it was printed in it."""
+        return next((v for v in self.versions if v.language == self.language), None)
 
-def summarise_card(store: Store, scope: Scope, card: str) -> Summary:
+
+def summarise_card(store: Store, scope: Scope, card: str, language: str | None = None) -> Summary:
     """The printing that ``card`` names, or the ordinary one for a bare name."""
     store.require_catalog()
     found = find_card(store.tables, card)
     chosen = found.one_printing(scope.as_of)
-    notes = []
+    scryfall_id, notes = chosen["scryfall_id"], []
+    language = language or found.language or store.settings.language
     if scope.paper and not chosen["paper"]:
         notes.append("This printing is digital, so it has no paper price; tickets are shown.")
         scope = scope.on(ONLINE)
-    printings = found.lineage[found.lineage["oracle_id"] == chosen["oracle_id"]]
-    scryfall_id = chosen["scryfall_id"]
-    if len(
-        store.tables.read("migrations", where={"old_id": [scryfall_id], "strategy": ["delete"]})
-    ):
+    deletion = {"old_id": [scryfall_id], "strategy": ["delete"]}
+    if len(store.tables.read("migrations", where=deletion)):
         notes.append("Scryfall has deleted this printing from its catalog; its history is kept.")
 
-    # A converter for each question, so that no observation is counted twice as left out.
-    def converter() -> Converter:
-        return Converter(store.tables, scope.currency)
+    printings = found.lineage_of(chosen)
+    relatives = lineage.compared_lineage(store, scope, printings)
+    finishes = _finishes(store, scope, chosen, relatives)
+    notes += relatives.notes
+    unpriced = not any(finish.markets for finish in finishes)
+    if unpriced and (advice := ranges.why_window_is_empty(store, scope)):
+        notes.append(advice)
+    family = printings[printings["set"] == chosen["set"]]
+    family = family.assign(
+        treatment=treatments(family), order=number_order(family["collector_number"])
+    )
+    family = family.sort_values(["order", "collector_number"])
+    printing = facts.printing_facts(store, family[family["scryfall_id"] == scryfall_id])
+    return Summary(
+        printing,
+        scope,
+        language,
+        finishes,
+        records(
+            family[["scryfall_id", "name", "set", "collector_number", "treatment", "finishes"]]
+        ),
+        make_report(store, relatives.rows[lineage.COLUMNS], notes),
+        facts.card_facts(store, chosen["oracle_id"]),
+        facts.artist_facts(store, printing),
+        printed_versions(store, chosen, printings),
+        records(ruling_rows(store, [chosen["oracle_id"]], language)),
+        store.simulated,
+    )
 
-    relatives = lineage.priced_lineage(store, scope, printings, of_lineage := converter())
-    own = relatives[relatives["scryfall_id"] == scryfall_id]
-    markets = market_rows(store, scope.on_every_market(), [scryfall_id], of_markets := converter())
-    unpriced = own["price"].isna()
-    earlier = _earlier(store, scope, scryfall_id, converter()) if unpriced.any() else own[:0]
-    earlier = earlier[earlier["finish"].isin(own.loc[unpriced, "finish"])].dropna(subset="price")
+
+def _finishes(
+    store: Store, scope: Scope, printing: pd.Series, relatives: lineage.Lineage
+) -> list[FinishSummary]:
+    scryfall_id = str(printing["scryfall_id"])
+    own = relatives.rows[relatives.rows["scryfall_id"] == scryfall_id]
+    markets = relatives.markets[relatives.markets["scryfall_id"] == scryfall_id]
+    earlier = _earlier(store, scope, scryfall_id) if own["price"].isna().any() else own
+    prices = read_prices(store, scope, [scryfall_id])
+    prices = prices[in_window(prices, scope) & ~prices["excluded"]]
     finishes = []
     for finish in own["finish"]:
+        current = _first(own.dropna(subset="price"), finish, _CURRENT)
         judged = _first(markets, finish, ["verdict", "spread"]) or {}
+        market = current["price_market"] if current else ""
         finishes.append(
             FinishSummary(
                 finish,
-                _first(own[~unpriced], finish, _CURRENT),
-                _first(earlier, finish, _PRICE),
+                current,
+                None if current else _first(earlier.dropna(subset="price"), finish, _PRICE),
+                _trend(prices[(prices["finish"] == finish) & (prices["market"] == market)], scope),
                 records(markets.loc[markets["finish"] == finish, _MARKET]),
                 judged.get("verdict"),
                 judged.get("spread"),
-                _ebay_search(chosen, finish) if scope.paper else None,
+                _ebay_search(printing, finish) if scope.paper else None,
             )
         )
-    notes += of_lineage.notes() or of_markets.notes()
-    if markets.empty and (advice := ranges.why_window_is_empty(store, scope)):
-        notes.append(advice)
-    facts = printings[printings["scryfall_id"] == scryfall_id]
-    return Summary(
-        records(facts.assign(treatment=treatments(facts))[_PRINTING])[0],
-        scope,
-        finishes,
-        make_report(store, relatives[lineage.COLUMNS], notes),
-        store.simulated,
-    )
+    return finishes
+
+
+def _trend(prices: pd.DataFrame, scope: Scope) -> list[float | None]:
+    steps = min(_TREND_STEPS, scope.days)
+    step = (day_numbers(prices["day"]) - day_number(scope.first_day)) * steps // scope.days
+    last = dict(zip(step.tolist(), (prices["cents"] / 100).tolist(), strict=True))
+    return [last.get(index) for index in range(steps)] if last else []
 
 
 def _ebay_search(printing: pd.Series, finish: str) -> str:
@@ -131,7 +171,7 @@ def _first(rows: pd.DataFrame, finish: str, columns: list[str]) -> Row | None:
     return next(iter(records(rows.loc[rows["finish"] == finish, columns])), None)
 
 
-def _earlier(store: Store, scope: Scope, scryfall_id: str, converter: Converter) -> pd.DataFrame:
-    first: date = min(FIRST_DAY, scope.first_day)
-    all_time = replace(scope, days=(scope.as_of - first).days + 1)
+def _earlier(store: Store, scope: Scope, scryfall_id: str) -> pd.DataFrame:
+    all_time = replace(scope, days=(scope.as_of - min(FIRST_DAY, scope.first_day)).days + 1)
+    converter = Converter(store.tables, scope.currency)
     return ranges.market_figures(store, all_time, [scryfall_id], converter, current_only=True)

@@ -60,7 +60,10 @@ def read_price(text: str) -> tuple[int, str | None]:
     marks = _possible_marks(number)
     cents = _cents(number, marks[0]) if marks and not _EITHER.fullmatch(number) else None
     if not cents:
-        raise InputError(f"{text!r} is not a price with two decimals, such as 12.50.")
+        raise InputError(
+            f"{text!r} is not a price. Give an amount above zero with at most two decimals, "
+            "such as 12.50, and no currency sign that tracker does not know."
+        )
     return cents, currency
 
 

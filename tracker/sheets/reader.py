@@ -72,6 +72,9 @@ def read_sheet(
     sheet = pd.DataFrame(
         {name: cells[names.index(name)] if name in names else "" for name in wanted}, cells.index
     )
+    # Undo the apostrophe that keeps a spreadsheet from running text as a formula.
+    for name in wanted:
+        sheet[name] = sheet[name].str.replace(r"^'([=+@-])", r"\1", regex=True)
     sheet[OVERFLOW] = filled.iloc[:, len(names) :].any(axis=1)
     wanted_rows: pd.Series = filled.any(axis=1) & (cells[first] != header[first].strip())
     return sheet[wanted_rows]

@@ -1,8 +1,10 @@
 """Opening a store for reading."""
 
+from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from tracker.model.errors import InputError, StoreError
 from tracker.model.settings import Settings, load_settings
@@ -58,6 +60,10 @@ class Store:
                 f"The store in {self.home} has no catalog yet. Run `tracker update` to collect "
                 "the catalog and 90 days of prices, or `tracker demo` to look around first."
             )
+
+    def recent_runs(self, count: int) -> Iterator[dict[str, Any]]:
+        """The records of the last runs, newest first."""
+        return map(read_json, sorted(self.home.glob("runs/2*.json"), reverse=True)[:count])
 
     def report_folder(self, day: date) -> Path:
         """Where the daily report for that day goes."""

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from tracker.matching.names import index_names
+from tracker.matching.names import index_names, index_translated_names
 from tracker.model.tables import TABLES, to_frame
 from tracker.store.files import read_parquet, replacing
 
@@ -77,6 +77,9 @@ class StoredTables:
         if name == "printings":
             type_lines = self.read("cards", ["oracle_id", "type_line"])
             self._write("names", index_names(to_frame(table), type_lines))
+        if name == "translations":
+            named = to_frame(table.select(["oracle_id", "language", "printed_name"]))
+            self._write("translated_names", index_translated_names(named, self.read("names")))
 
 
 def _shares_key(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> pd.Series:

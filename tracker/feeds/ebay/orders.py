@@ -16,7 +16,7 @@ _REQUIRED = ("item_number", "item_title", "sold_for", "sale_date")
 
 def read_orders(path: Path, date_order: str | None, delivery: Delivery) -> list[Sale]:
     """One sale for each item sold, at its unit price without postage."""
-    sheet = read_sheet(path, _REQUIRED, ["variation_details"])
+    sheet = read_sheet(path, _REQUIRED, ["variation_details", "transaction_id"])
     # Without a title: the report's footer, or an order's total, which would count twice.
     sheet = sheet[sheet["item_title"] != ""]
     if sheet.empty:
@@ -44,4 +44,12 @@ def read_orders(path: Path, date_order: str | None, delivery: Delivery) -> list[
             "reason": (sheet["variation_details"] != "").map({True: PICK, False: None}),
         }
     )
-    return [Sale(*row) for row in rows[problems.fine].itertuples(index=False)]
+    # Orders that share a listing, a day and a price are sales of their own: 123, 123-2, 123-3.
+    key = ["item_id", "day", "cents"]
+    rows = rows[
+        problems.fine & ~rows.assign(order=sheet["transaction_id"]).duplicated([*key, "order"])
+    ]
+    rows["item_id"] += (
+        rows.groupby(key).cumcount().map(lambda n: f"-{n + 1}" * bool(n)).astype("str")
+    )
+    return [Sale(*row) for row in rows.itertuples(index=False)]

@@ -12,6 +12,7 @@ from tracker.feeds.feed import Delivery
 from tracker.matching.titles import TitleMatcher
 from tracker.matching.variants import under_current_ids
 from tracker.model.days import FIRST_DAY, latest_day
+from tracker.model.errors import InputError
 from tracker.model.observations import VARIANT, day_numbers, make_observations, withdrawn
 from tracker.model.rates import NO_RATE, Converter
 from tracker.model.tables import TABLES, Tables, make_table
@@ -22,6 +23,7 @@ PRICE_RANGE = "price range"
 LOOSE_MATCH = "loose match"
 PICK = "pick-your-card listing"
 _NO_RATE = "no exchange rate"
+REJECTED = "rejected by you"
 COUNTED = "counted"
 
 _KEY = list(TABLES["sales"].key)
@@ -59,23 +61,36 @@ class Judge:
         rows = self._judged(possible, about)
         stored = under_current_ids(self._tables, self._tables.read("sales"))
         before = stored.merge(rows[_KEY])
-        # A sale that counted goes on counting when a vaguer page shows it again. It is taken back
-        # only for a fact about the sale, or when the user names another printing.
-        firm = rows["reason"].isin([ACCEPTED_OFFER, PRICE_RANGE, PICK]) | (
-            (rows["reason"] != LOOSE_MATCH) & (about is not None)
-        )
-        counting = before[before["reason"].isna()]
-        settled = rows[rows["reason"].isna() | firm]
-        rows = pd.concat([settled, counting, rows]).drop_duplicates(_KEY, ignore_index=True)
-        delivery.rows.update(rows["reason"].fillna(COUNTED))
+        # The user's word stands. A sale that counted goes on counting when a vaguer page shows it
+        # again: it is taken back only for a fact about the sale, or given to another printing.
+        firm = rows["reason"].isna() | rows["reason"].isin([ACCEPTED_OFFER, PRICE_RANGE, PICK])
+        by_rank = [
+            before[before["reason"] == REJECTED],
+            rows[firm],
+            before[before["reason"].isna()],
+            rows,
+        ]
+        _replace(stored, pd.concat(by_rank).drop_duplicates(_KEY, ignore_index=True), delivery)
 
-        news = rows[~pd.concat([before, rows]).duplicated().to_numpy()[len(before) :]]
-        delivery.repeat = news.empty
-        if len(news):
-            delivery.tables["sales"] = news
-        touched = pd.concat([counting, rows[rows["reason"].isna()]])[_DAY].drop_duplicates()
-        everything = pd.concat([rows, stored]).drop_duplicates(_KEY)
-        delivery.observations = _medians(everything[everything["reason"].isna()], touched)
+    def overrule(self, item_id: str, count: bool) -> Delivery:
+        """Stop counting an item's sales, or count them again."""
+        stored = under_current_ids(self._tables, self._tables.read("sales"))
+        reasons = stored["reason"]
+        rows = stored[
+            (stored["item_id"] == item_id) & (reasons == REJECTED if count else reasons.isna())
+        ]
+        if rows.empty:
+            which = "rejected" if count else "counted"
+            raise InputError(
+                f"No {which} sale has the item {item_id!r}. `tracker sales` lists them."
+            )
+        delivery = Delivery()
+        _replace(
+            stored,
+            rows.assign(reason=pd.Series(None if count else REJECTED, rows.index, "str")),
+            delivery,
+        )
+        return delivery
 
     def _judged(self, sales: Sequence[Sale], about: str | None) -> pd.DataFrame:
         rows = pd.DataFrame(sales).astype({"reason": "str"})
@@ -91,10 +106,25 @@ class Judge:
                 usd_cents=0,
             ),
         )
-        dollars = Converter(self._tables, "USD").convert(rows.astype({"currency": "category"}))
+        dollars = Converter(self._tables, "USD", set(rows["currency"])).convert(
+            rows.astype({"currency": "category"})
+        )
         rows["usd_cents"] = pd.Series(dollars, dtype="Int64").mask(dollars == NO_RATE)
         rows["reason"] = rows["reason"].mask(rows["reason"].isna() & (dollars == NO_RATE), _NO_RATE)
         return rows
+
+
+def _replace(stored: pd.DataFrame, rows: pd.DataFrame, delivery: Delivery) -> None:
+    before = stored.merge(rows[_KEY])
+    both = pd.concat([before, rows])
+    delivery.rows.update(rows["reason"].fillna(COUNTED))
+    news = rows[~both.duplicated().to_numpy()[len(before) :]]
+    delivery.repeat = news.empty
+    if len(news):
+        delivery.tables["sales"] = news
+    touched = both.loc[both["reason"].isna(), _DAY].drop_duplicates()
+    everything = pd.concat([rows, stored]).drop_duplicates(_KEY)
+    delivery.observations = _medians(everything[everything["reason"].isna()], touched)
 
 
 def _medians(counting: pd.DataFrame, touched: pd.DataFrame) -> list[pd.DataFrame]:

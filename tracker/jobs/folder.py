@@ -1,0 +1,58 @@
+"""A folder of generated files, which may also hold the user's own."""
+
+import io
+from pathlib import Path
+
+import pandas as pd
+
+from tracker.model.errors import InputError
+from tracker.render.data import write_csv
+
+_LISTING = ".tracker-files"
+
+
+class GeneratedFolder:
+    """Writes files, and at the end removes those that only an earlier run wrote.
+
+    What an earlier run wrote is known from a listing in the folder; nothing else is ever replaced
+    or removed. The files can be made again, so they are not synced one by one.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._listing = path / _LISTING
+        known = self._listing.read_text("utf-8").split("\n") if self._listing.exists() else []
+        self._earlier = set(known)
+        self.written: set[str] = set()
+
+    def claim(self, name: str) -> Path:
+        """The path of a file that is about to be written."""
+        path = self.path / name
+        if name not in self._earlier and name not in self.written:
+            if path.exists():
+                raise InputError(
+                    f"{path} was not written by tracker. Move it, or name another folder."
+                )
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with self._listing.open("a", encoding="utf-8") as listing:
+                listing.write(name + "\n")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self.written.add(name)
+        return path
+
+    def write(self, name: str, content: str | bytes) -> None:
+        """Write one file."""
+        self.claim(name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+    def write_csv(self, name: str, rows: pd.DataFrame) -> None:
+        """Write one table."""
+        body = io.BytesIO()
+        write_csv(rows, body)
+        self.write(name, body.getvalue())
+
+    def finish(self) -> None:
+        """Remove what is outdated."""
+        for path in [*self.path.glob("*"), *self.path.glob("*/*")]:
+            if path.relative_to(self.path).as_posix() in self._earlier - self.written:
+                path.unlink()
+        self._listing.write_text("".join(f"{name}\n" for name in sorted(self.written)), "utf-8")

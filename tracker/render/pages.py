@@ -1,0 +1,82 @@
+"""HTML pages. The served site and the static one differ only in their ``Links``."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, Protocol
+
+import jinja2
+
+from tracker.model.languages import LANGUAGES, language_name, language_tag
+from tracker.model.money import CURRENCIES, format_money
+from tracker.model.phrases import counted, listed
+from tracker.model.scope import Scope
+from tracker.model.tables import records
+from tracker.model.words import SIMULATED_LABEL, feed_title, market_title
+from tracker.render import sentences, tables
+from tracker.render.text import Row
+
+ASSETS = Path(__file__).with_name("assets")
+
+
+class Links(Protocol):
+    """Where things are. ``None`` means that this site has no such page or file."""
+
+    served: bool
+
+    def home(self) -> str: ...
+    def asset(self, name: str) -> str: ...
+    def card(self, printing: Row) -> str | None: ...
+    def set(self, code: str) -> str | None: ...
+    def artist(self, name: str) -> str | None: ...
+
+    def chart(self, kind: str, subject: str, finish: str | None, narrow: bool) -> str:
+        """A ``variant``, ``family`` or ``lineage`` chart of a printing's id, or a ``set``'s."""
+
+    def data(self, kind: str, subject: str) -> str | None:
+        """``json``, or a CSV: ``history``, ``variants``, ``crosscheck``, ``set``, ``artist``."""
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: "" if value is None else value,
+    )
+    filters: dict[str, Callable[..., Any]] = {
+        "address": tables.address,
+        "change": tables.format_change,
+        "counted": counted,
+        "feed_title": feed_title,
+        "language_name": language_name,
+        "language_tag": language_tag,
+        "listed": listed,
+        "market_label": tables.market_label,
+        "market_title": market_title,
+        "money": lambda amount, currency: "" if amount is None else format_money(amount, currency),
+        "number": lambda value: "" if value is None else f"{value:,}",
+        "records": records,
+        "scarcity": tables.scarcity,
+        "sentence": lambda text: text[:1].upper() + text[1:],
+    }
+    environment.filters.update(filters)
+    environment.globals.update(
+        say=sentences,
+        window_line=tables.window_line,
+        LANGUAGES=LANGUAGES,
+        CURRENCIES=CURRENCIES,
+        SIMULATED_LABEL=SIMULATED_LABEL,
+    )
+    return environment
+
+
+def render_page(
+    template: str, links: Links, scope: Scope, language: str, simulated: bool, **content: Any
+) -> str:
+    """One page. Every value is escaped, so text from feeds and users stays text."""
+    page = _environment().get_template(f"{template}.html")
+    return page.render(links=links, scope=scope, language=language, simulated=simulated, **content)

@@ -1,0 +1,226 @@
+"""The site's routes. Nothing here writes to the store."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, current_app, jsonify, redirect, request
+from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
+from werkzeug.exceptions import HTTPException
+
+from tracker.matching.cards import find_card
+from tracker.matching.suggestions import suggest
+from tracker.model.errors import InputError, TrackerError
+from tracker.model.phrases import counted
+from tracker.model.tables import records
+from tracker.render.chart import chart_svg
+from tracker.render.data import write_csv
+from tracker.render.files import file_stem
+from tracker.render.pages import ASSETS
+from tracker.render.show import summary_json
+from tracker.reports import listings, lists
+from tracker.reports.charts import page_chart
+from tracker.reports.downloads import download
+from tracker.reports.freshness import freshness
+from tracker.reports.report import Report
+from tracker.reports.search import Query, search
+from tracker.reports.summary import summarise_card
+from tracker.sheets.amounts import read_price
+from tracker.web.visit import Defaults, Visit
+
+__all__ = ["Defaults", "make_app"]
+
+_OWN_NAMES = ("localhost", "127.0.0.1", "::1")
+_FILTERS = ("name", "set", "artist", "rarity", "type", "colour", "finish", "format")
+_RESULTS = 300
+_NEWEST_SETS = 12
+_PAGE_POLICY = (
+    "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
+    "img-src 'self' https://cards.scryfall.io; form-action 'self'; frame-ancestors 'none'"
+)
+_CHART_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+
+
+def make_app(home: Path, defaults: Defaults, hosts: Sequence[str] = ()) -> Flask:
+    """The site over the store in ``home``. It answers only to loopback's names and ``hosts``."""
+    app = Flask("tracker", static_folder=ASSETS, static_url_path="/assets")
+    app.config.update(home=home, defaults=defaults)
+    names = {name.lower().strip("[]") for name in (*_OWN_NAMES, *hosts)} - {"0.0.0.0", "::"}
+
+    @app.before_request
+    def refuse_foreign_hosts() -> Response | None:
+        # Another site can point its own name at this machine, and so read it through a browser.
+        try:
+            if urlsplit(f"//{request.headers.get('Host', '')}").hostname in names:
+                return None
+        except ValueError:
+            pass
+        return Response("Unknown host name. See --allow-host.\n", 400, mimetype="text/plain")
+
+    routes = {
+        "/": _home, "/find": _find, "/suggest": _suggest, "/search": _search, "/sets": _sets,
+        "/search.csv": _search_csv, "/card/<path:card>": _card, "/set/<code>": _set,
+        "/artist": _artist, "/chart/<kind>.svg": _chart, "/data/<kind>.csv": _csv,
+        "/data/card.json": _json,
+    }  # fmt: skip
+    app.url_map.merge_slashes = False  # Names have " // " in them.
+    for rule, view in routes.items():
+        app.add_url_rule(rule, view_func=view)  # type: ignore[arg-type]
+    app.after_request(_guarded)
+    for kind in TrackerError, HTTPException:
+        app.register_error_handler(kind, _explained)
+    return app
+
+
+def _visit(query: MultiDict[str, str] | None = None) -> Visit:
+    config = current_app.config
+    return Visit(config["home"], config["defaults"], request.args if query is None else query)
+
+
+def _guarded(response: Response) -> Response:
+    is_chart = response.mimetype == "image/svg+xml"
+    response.headers["Content-Security-Policy"] = _CHART_POLICY if is_chart else _PAGE_POLICY
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers["Cache-Control"] = "no-cache"
+    return response
+
+
+def _explained(error: Exception) -> ResponseReturnValue:
+    if isinstance(error, HTTPException):
+        status, title, message = error.code or 500, error.name, error.description
+    elif isinstance(error, InputError):
+        status, title, message = 404, "Nothing to show", str(error)
+    else:
+        status, title, message = 503, "The store cannot be read", str(error)
+    for query in None, MultiDict[str, str]():  # The reader's own terms may be what is wrong.
+        try:
+            visit = _visit(query)
+            return visit.page(
+                "error", title=title, message=message, search=visit.url("search")
+            ), status
+        except TrackerError:
+            status = 400 if status == 404 else status
+    return Response(f"{message}\n", 503, mimetype="text/plain")
+
+
+def _home() -> str:
+    visit = _visit()
+    store = visit.store
+    sets = listings.all_sets(store)
+    out = sets[(sets["released"] <= visit.scope.as_of).fillna(False)]
+    printings = counted(int(sets["printings"].sum()), "paper printing")
+    watched = lists.watch_list(store, visit.scope).rows if store.tables.has("watch") else None
+    return visit.page(
+        "home",
+        title="What is it worth?",
+        lead=f"{printings} in {counted(len(sets), 'set')}, with their prices day by day. "
+        "Find one by its name in any language.",
+        notes=[],
+        buttons=[("Search with filters", visit.url("search")), ("All sets", visit.url("sets"))],
+        tables=[] if watched is None else [("Watch list", records(watched))],
+        sets=records(out.head(_NEWEST_SETS)),
+        feeds=freshness(store),
+    )
+
+
+def _find() -> ResponseReturnValue:
+    """A text that names one card opens it; any other is searched for."""
+    visit, text = _visit(), request.args.get("q", "")
+    try:
+        found = find_card(visit.store.tables, text)
+        printing = found.one_printing(visit.scope.as_of)
+    except InputError:
+        return redirect(visit.url("search", name=text))
+    if found.language and not visit.language:
+        visit.carried.append(("lang", found.language))
+    return redirect(visit.card(printing.to_dict()))
+
+
+def _suggest() -> Response:
+    return jsonify(suggest(_visit().store.tables, request.args.get("q", "")[:200]))
+
+
+def _query(limit: int | None) -> Query:
+    def bound(name: str) -> float | None:
+        text = request.args.get(name, "").strip()
+        return read_price(text)[0] / 100 if text.strip("0.,") else None
+
+    sort = request.args.get("sort") or "name"
+    filters = {name: request.args.get(name) or None for name in _FILTERS}
+    return Query(
+        **filters,
+        min_price=bound("min_price"),
+        max_price=bound("max_price"),
+        sort=sort.removeprefix("-"),
+        descending=sort.startswith("-"),
+        limit=limit,
+    )
+
+
+def _search() -> str:
+    visit, report, notes = _visit(), None, []
+    asked = {name: value for name, value in visit.arguments if (name, value) not in visit.carried}
+    if asked:
+        try:
+            report = search(visit.store, visit.scope, _query(_RESULTS))
+            notes = list(report.notes)
+        except InputError as error:
+            notes = [str(error)]
+    csv = visit.url("search.csv", **asked)
+    return visit.page("search", asked=asked, report=report, notes=notes, csv=csv)
+
+
+def _search_csv() -> Response:
+    visit = _visit()
+    return _as_csv(search(visit.store, visit.scope, _query(None)), "search")
+
+
+def _sets() -> str:
+    visit = _visit()
+    return visit.page("sets", sets=records(listings.all_sets(visit.store)))
+
+
+def _card(card: str) -> str:
+    visit = _visit()
+    summary = summarise_card(visit.store, visit.scope, card, visit.language)
+    visit.scope = summary.scope
+    return visit.page("card", summary.language, summary=summary)
+
+
+def _set(code: str) -> str:
+    visit = _visit()
+    return visit.page("set", listing=listings.set_listing(visit.store, visit.scope, code))
+
+
+def _artist() -> str:
+    visit = _visit()
+    (listing,) = listings.artist_listings(visit.store, visit.scope, [request.args.get("name", "")])
+    return visit.page("artist", listing=listing)
+
+
+def _chart(kind: str) -> Response:
+    visit, asked = _visit(), request.args
+    chart = page_chart(visit.store, visit.scope, kind, asked.get("of", ""), asked.get("finish"))
+    return Response(chart_svg(chart, narrow="narrow" in asked), mimetype="image/svg+xml")
+
+
+def _csv(kind: str) -> Response:
+    visit, subject = _visit(), request.args.get("of", "")
+    report = download(visit.store, visit.scope, kind, subject)
+    first = next(iter(records(report.rows.head(1))), {}) if kind not in ("set", "artist") else {}
+    return _as_csv(report, file_stem(first.get("name", subject), kind))
+
+
+def _as_csv(report: Report, stem: str) -> Response:
+    body = io.BytesIO()
+    write_csv(report.rows, body)
+    disposition = {"Content-Disposition": f'attachment; filename="{stem}.csv"'}
+    return Response(body.getvalue(), mimetype="text/csv", headers=disposition)
+
+
+def _json() -> Response:
+    visit = _visit()
+    summary = summarise_card(visit.store, visit.scope, request.args.get("of", ""), visit.language)
+    return Response(summary_json(summary), mimetype="application/json")

@@ -1,0 +1,82 @@
+"""One request: the store as it is now, the reader's terms, and links that keep those terms."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote, urlencode
+
+from werkzeug.datastructures import MultiDict
+
+from tracker.model.errors import InputError
+from tracker.model.languages import check_language
+from tracker.render.pages import render_page
+from tracker.render.text import Row
+from tracker.store.store import Store
+
+_CARRIED = ("lang", "currency", "as_of", "days", "market")
+
+
+class Defaults(NamedTuple):
+    """The flags of ``serve``, which a page's own arguments override."""
+
+    language: str | None = None
+    as_of: str | None = None
+    days: int | None = None
+    currency: str | None = None
+    markets: Sequence[str] = ()
+    raw: bool = False
+
+
+class Visit:
+    """Opens the store afresh, so that new data and settings show without a restart."""
+
+    served = True
+
+    def __init__(self, home: Path, defaults: Defaults, query: MultiDict[str, str]) -> None:
+        self.store = Store(home)
+        self.arguments = [(name, value) for name, value in query.items(multi=True) if value]
+        self.carried = [(name, value) for name, value in self.arguments if name in _CARRIED]
+        days = query.get("days", "")
+        if days and not (days.isdecimal() and len(days) < 9):
+            raise InputError(f"{days!r} is not a number of days.")
+        self.scope = self.store.settings.scope(
+            query.get("as_of") or defaults.as_of,
+            int(days) if days else defaults.days,
+            query.get("currency") or defaults.currency,
+            [market for market in query.getlist("market") if market] or defaults.markets,
+            defaults.raw,
+        )
+        self.language = check_language(query["lang"]) if query.get("lang") else defaults.language
+
+    def page(self, template: str, language: str | None = None, **content: Any) -> str:
+        """Render a page for this reader."""
+        language = language or self.language or self.store.settings.language
+        return render_page(template, self, self.scope, language, self.store.simulated, **content)
+
+    def url(self, *path: str, **arguments: str | None) -> str:
+        """An address on this site, with the reader's terms."""
+        query = urlencode([*((n, v) for n, v in arguments.items() if v), *self.carried])
+        return "/" + "/".join(quote(part, safe="") for part in path) + f"?{query}" * bool(query)
+
+    def home(self) -> str:
+        return self.url()
+
+    def asset(self, name: str) -> str:
+        return f"/assets/{name}"
+
+    def card(self, printing: Row) -> str:
+        if printing["set"].isalnum() and printing["collector_number"].replace("-", "").isalnum():
+            return self.url("card", printing["set"], printing["collector_number"])
+        return self.url("card", printing["scryfall_id"])
+
+    def set(self, code: str) -> str:
+        return self.url("set", code)
+
+    def artist(self, name: str) -> str:
+        return self.url("artist", name=name)
+
+    def chart(self, kind: str, subject: str, finish: str | None, narrow: bool) -> str:
+        return self.url("chart", f"{kind}.svg", of=subject, finish=finish, narrow="1" * narrow)
+
+    def data(self, kind: str, subject: str) -> str:
+        return self.url("data", "card.json" if kind == "json" else f"{kind}.csv", of=subject)
