@@ -1,8 +1,9 @@
 import os
 import shutil
-from datetime import UTC, datetime, time
+from datetime import UTC, date, datetime, time
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 import tests.support.loopback  # noqa: F401
@@ -74,4 +75,23 @@ def catalog_home(tmp_path_factory):
 def shop(catalog_home, cli):
     """A home with the small catalog and no prices."""
     shutil.copytree(catalog_home, cli.home)
+    return cli
+
+
+@pytest.fixture(scope="session")
+def shared_folder(tmp_path_factory):
+    """A folder that all workers of one test run see."""
+    base = tmp_path_factory.getbasetemp()
+    return base.parent if base.name.startswith("popen-") else base
+
+
+@pytest.fixture(scope="session")
+def demo(shared_folder):
+    """The demo's store, made once for all workers, with its ``output`` and ``day``."""
+    cli, said = Cli(shared_folder / "demo" / "a home"), shared_folder / "demo.txt"
+    with FileLock(shared_folder / "demo.lock"):
+        if not said.exists():
+            said.write_text(cli("demo").stdout, "utf-8")
+    cli.output = said.read_text("utf-8")
+    cli.day = date.fromisoformat(next(cli.home.glob("reports/*")).name)
     return cli

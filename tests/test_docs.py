@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 
 import pytest
 from click.testing import CliRunner
@@ -29,14 +30,16 @@ def test_links_lead_somewhere(path):
 
 
 @pytest.mark.filterwarnings("ignore:Simulated prices")
-def test_the_examples_run_on_the_demo():
+def test_the_examples_run_on_the_demo(demo, tmp_path):
     def tracker(*words):
         result = CliRunner().invoke(main, words, catch_exceptions=False)
         assert result.exit_code == 0, result.output
         return result.stdout
 
-    tracker("demo")
-    examples = re.findall("^tracker (.*)", page("README.md"), re.MULTILINE)
+    shutil.copytree(demo.home, tmp_path / "mtg-tracker-demo")
+    examples = re.findall(
+        "^tracker (?!serve)(.*)", page("README.md") + page("docs/pages.md"), re.MULTILINE
+    )
     assert examples
     for example in examples:
         tracker("--demo", *shlex.split(example, comments=True))

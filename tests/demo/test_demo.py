@@ -1,6 +1,7 @@
 import json
 import os
 import shlex
+import shutil
 import subprocess
 from datetime import timedelta
 
@@ -8,25 +9,15 @@ import pytest
 from click.testing import CliRunner
 
 from tests.support.feeds import TODAY, serve_everything
-from tests.support.running import Cli
 from tracker.cli import main
 from tracker.demo.mirror import write_mirror
 from tracker.demo.server import serving
-from tracker.model.days import today
-
-
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    cli = Cli(tmp_path_factory.mktemp("demo") / "a home")
-    cli.output = cli("demo").stdout
-    cli.day = today()
-    return cli
 
 
 def test_the_demo_has_a_few_hundred_printings_and_90_days_to_today(demo):
     rows = demo.rows("ranges")
     assert 200 < len({row["scryfall_id"] for row in rows}) < 1000
-    assert max(row["price_day"] for row in rows) == str(today())
+    assert max(row["price_day"] for row in rows) == str(demo.day)
     assert max(int(row["observations"]) for row in rows) >= 89
     assert [(r["collector_number"], r["finish"]) for r in demo.rows("variants", "pmkm/127s")] == [
         ("127", "nonfoil"),
@@ -37,7 +28,7 @@ def test_the_demo_has_a_few_hundred_printings_and_90_days_to_today(demo):
         ("127p", "foil"),
         ("127s", "foil"),
     ]
-    assert str(demo.home / "reports") in demo.output
+    assert demo.output.endswith(f"{demo.home / 'reports' / str(demo.day) / 'index.html'}\n")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="the commands are quoted for another shell")
@@ -47,6 +38,15 @@ def test_the_suggested_commands_work_as_printed(demo):
     for command in commands:
         result = subprocess.run(shlex.split(command), capture_output=True, text=True, check=True)
         assert "Simulated" in result.stdout + result.stderr
+
+
+def test_the_demo_has_a_card_with_some_rulings_translated_and_pages_that_say_simulated(demo):
+    rows = demo.rows("rulings", "逃走する暗号破り", "--lang", "fr")
+    assert sorted(row["language"] for row in rows) == ["en", "fr", "fr"]
+    files = [*demo.home.glob("reports/*/*.html"), *demo.home.glob("reports/*/*/*.[cj]s[vo]*")]
+    files += demo.home.glob("reports/*/figures/*.svg")
+    assert len(files) > 20
+    assert [path for path in files if "imulated" not in path.read_text("utf-8")] == []
 
 
 @pytest.mark.parametrize(
@@ -72,14 +72,14 @@ def test_a_chart_says_that_it_is_simulated(demo, tmp_path):
     assert "Simulated prices" in (tmp_path / "c.svg").read_text("utf-8")
 
 
-def test_the_demo_keeps_its_own_home_and_starts_afresh_each_day(shop, set_today):
+def test_the_demo_keeps_its_own_home_and_starts_afresh_each_day(shop, demo, tmp_path):
     def tracker(*words):
         return CliRunner().invoke(main, words, env={"TRACKER_HOME": str(shop.home)})
 
     assert "Run `tracker demo` first" in tracker("--demo", "ranges").stderr
-    for day in TODAY - timedelta(days=200), TODAY:
-        set_today(day)
-        assert tracker("demo").exit_code == 0
+    shutil.copytree(demo.home, tmp_path / "mtg-tracker-demo")  # A demo of another day.
+    assert tracker("demo").exit_code == 0
+    assert not (tmp_path / f"mtg-tracker-demo/prices/{demo.day:%Y-%m}").exists()
     days = tracker("history", "pmkm/127s", "--demo", "--days", "999", "--format", "json").stdout
     assert min(row["day"] for row in json.loads(days)) == str(TODAY - timedelta(days=90))
     assert shop.stored() == []

@@ -17,16 +17,18 @@ def recordings():
 
 
 @pytest.fixture(scope="session")
-def replay(recordings, tmp_path_factory):
+def replay(recordings, shared_folder):
     """A store after the daily job on the replay, made once for all workers. Do not change it."""
-    base = tmp_path_factory.getbasetemp()
-    shared = base.parent if base.name.startswith("popen-") else base
-    cli = Cli(shared / "replay" / "home")
-    with FileLock(shared / "replay.lock"):
+    cli = Cli(shared_folder / "replay" / "home")
+    with FileLock(shared_folder / "replay.lock"):
         if not cli.home.exists():
+            cli.home.parent.mkdir()
+            cli.settings("[report]\nmovers = 1")
             with serving(recordings / "replay/mirror") as url:
                 feeds = ["--feed", "scryfall", "--feed", "mtgjson", "--feed", "ecb"]
+                feeds += ["--feed", "languages"]
                 cli("run", "--mirror", url, *feeds, "--as-of", "2026-08-08")
+            cli("ingest", "translations", recordings / "replay/ruling-translations.csv")
     return cli
 
 

@@ -20,6 +20,7 @@ from tracker.store.writer import writing
 __all__ = ["CARD", "demo_mirror"]
 
 _PRINTINGS = 320
+_SETTINGS = "[report]\nmovers = 3\n"  # A short report keeps the demo quick.
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ def demo_mirror(home: Path) -> Iterator[Simulation]:
     with writing(home, simulated=True) as writer:
         # Each demo's prices end today, and must not be spliced onto an earlier demo's.
         writer.clear_simulation()
+    if not (settings := home / "config.toml").exists():
+        settings.write_text(_SETTINGS)
     with TemporaryDirectory() as name:
         folder, day, printings = Path(name), days.today(), make_catalog(_PRINTINGS)
         write_mirror(folder, day, _PRINTINGS)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from tracker.model.days import numbered_day
 from tracker.model.observations import SERIES, codes, day_numbers
+from tracker.model.tables import records
 from tracker.store.prices import Prices
 
 _SAMPLE = 400  # Printings: those with the lowest ids, which is as good as at random.
@@ -57,12 +58,7 @@ class Screening:
             if usual.get(market, 0) >= _FEWEST and size < usual[market] / 2:
                 found[market, day] = f"it has {size:,} prices where the last had {usual[market]:,}"
         if self._samples:
-            sample = self._with_reference(prices)
-            for (market_key, day_key, measure), rows in sample.groupby(
-                ["market", "day", "measure"]
-            ):
-                if fault := _fault(rows, can_be_flat=measure != "price"):
-                    found[str(market_key), date.fromisoformat(str(day_key))] = fault
+            found |= _price_faults(self._with_reference(prices))
         return found
 
     def _with_reference(self, prices: Prices) -> pd.DataFrame:
@@ -79,21 +75,31 @@ class Screening:
         return sample.join(typical, on=SERIES)
 
 
-def _commonest_share(values: pd.Series) -> float:
-    return float(values.value_counts(normalize=True).max())
+def _price_faults(sample: pd.DataFrame) -> dict[tuple[str, date], str]:
+    lists = ["market", "day", "measure"]
 
+    def commonest(column: str) -> pd.Series:
+        return sample.groupby([*lists, column]).size().groupby(lists).max()
 
-def _fault(rows: pd.DataFrame, can_be_flat: bool) -> str | None:
-    """Buy prices and cheapest offers ``can_be_flat``: most cards sit at a floor."""
-    compared = rows.dropna(subset="typical")
-    enough = len(compared) >= _FEWEST
-    was_varied = enough and _commonest_share(compared["typical"]) < 0.5
-    if (was_varied or (len(rows) >= _FEWEST_ALONE and not can_be_flat)) and _commonest_share(
-        rows["cents"]
-    ) >= _FLAT_SHARE:
-        return "nearly every card has the same price"
-    if enough:
-        shift = float((compared["cents"] / compared["typical"]).median())
-        if (times := max(shift, 1 / shift)) >= _SHIFT:
-            return f"most cards are {times:,.0f} times {'dearer' if shift > 1 else 'cheaper'}"
-    return None
+    figures = (
+        sample.assign(shift=sample["cents"] / sample["typical"])
+        .groupby(lists)
+        .agg(prices=("cents", "size"), compared=("shift", "count"), shift=("shift", "median"))
+    )
+    figures = figures.assign(same=commonest("cents"), were_same=commonest("typical")).reset_index()
+    enough = figures["compared"] >= _FEWEST
+    was_varied = enough & (figures["were_same"] < figures["compared"] / 2)
+    # Buy prices and cheapest offers can be flat by nature: most cards sit at a floor.
+    judged_alone = (figures["prices"] >= _FEWEST_ALONE) & (figures["measure"] == "price")
+    figures["flat"] = (was_varied | judged_alone) & (
+        figures["same"] >= figures["prices"] * _FLAT_SHARE
+    )
+    figures["times"] = np.maximum(figures["shift"], 1 / figures["shift"])
+    broken = figures[figures["flat"] | (enough & (figures["times"] >= _SHIFT))]
+    return {
+        (row["market"], row["day"]): "nearly every card has the same price"
+        if row["flat"]
+        else f"most cards are {row['times']:,.0f} times "
+        + ("dearer" if row["shift"] > 1 else "cheaper")
+        for row in records(broken)
+    }

@@ -21,8 +21,8 @@ from tracker.render.show import summary_json
 from tracker.render.text import Row
 from tracker.reports import listings
 from tracker.reports.charts import page_chart
-from tracker.reports.downloads import download
 from tracker.reports.facts import ARTIST_JOINT
+from tracker.reports.history import history
 from tracker.reports.summary import summarise_card
 from tracker.store.store import Store
 
@@ -37,7 +37,7 @@ def _safe(text: str) -> str:
 class StaticSite:
     """The pages of some printings and sets, and of those printings' artists.
 
-    It is its own ``Links``: a chart or a CSV file is written when a page first links to it.
+    It is its own ``Links``: a chart is drawn when a page first links to it.
     """
 
     served = False
@@ -66,6 +66,9 @@ class StaticSite:
         for number, (scryfall_id, printing) in enumerate(self._cards.items(), 1):
             summary = summarise_card(self._store, self._scope, scryfall_id, self._language)
             self._folder.write(self._file("json", scryfall_id), summary_json(summary))
+            self._folder.write_csv(self._file("variants", scryfall_id), summary.lineage.rows)
+            observations = history(self._store, summary.scope, scryfall_id)
+            self._folder.write_csv(self._file("history", scryfall_id), observations.rows)
             self._page(str(self.card(printing)), "card", summary.scope, summary=summary)
             if number % _NEWS_EVERY == 0:
                 progress.say(f"{number:,} of {counted(len(self._cards), 'card page')}")
@@ -127,11 +130,9 @@ class StaticSite:
                 self._folder.write(name, chart_svg(chart, width))
         return names[narrow]
 
-    def data(self, kind: str, subject: str) -> str:
+    def data(self, kind: str, subject: str) -> str | None:
         name = self._file(kind, subject)
-        if name not in self._folder.written:
-            self._folder.write_csv(name, download(self._store, self._scope, kind, subject).rows)
-        return name
+        return name if name in self._folder.written else None
 
 
 def export_site(

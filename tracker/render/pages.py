@@ -1,11 +1,13 @@
 """HTML pages. The served site and the static one differ only in their ``Links``."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
 
 import jinja2
+from markupsafe import Markup, escape
 
 from tracker.model.languages import LANGUAGES, language_name, language_tag
 from tracker.model.money import CURRENCIES, format_money
@@ -37,6 +39,12 @@ class Links(Protocol):
         """``json``, or a CSV: ``history``, ``variants``, ``crosscheck``, ``set``, ``artist``."""
 
 
+def _prose(text: str) -> Markup:
+    """A sentence with its label in bold, and its days kept on one line."""
+    safe = re.sub(r"\d{4}-\d\d-\d\d", r"<time>\g<0></time>", str(escape(text)))
+    return Markup(re.sub(r"^([^:<]+:) ", r"<b>\1</b> ", safe))
+
+
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -59,6 +67,7 @@ def _environment() -> jinja2.Environment:
         "market_title": market_title,
         "money": lambda amount, currency: "" if amount is None else format_money(amount, currency),
         "number": lambda value: "" if value is None else f"{value:,}",
+        "prose": _prose,
         "records": records,
         "scarcity": tables.scarcity,
         "sentence": lambda text: text[:1].upper() + text[1:],

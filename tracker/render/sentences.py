@@ -152,7 +152,9 @@ def legalities(card: Row) -> dict[str, list[str]]:
     """The formats under each status."""
     found: dict[str, list[str]] = {words: [] for words in _STATUSES.values()}
     for name, status in card["legalities"].items():
-        found.setdefault(_STATUSES.get(status, status), []).append(_FORMATS.get(name, name.title()))
+        found.setdefault(_STATUSES.get(status, status), []).append(
+            _FORMATS.get(name, name.title() if len(name) > 3 else name.upper())
+        )
     return {status: formats for status, formats in found.items() if formats}
 
 

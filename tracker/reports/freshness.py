@@ -1,7 +1,10 @@
 """How fresh each feed is."""
 
+from datetime import timedelta
 from typing import Any
 
+from tracker.model import days
+from tracker.model.scope import FRESH_DAYS
 from tracker.model.words import FEEDS
 from tracker.store.store import Store
 
@@ -23,4 +26,5 @@ def freshness(store: Store) -> list[dict[str, Any]]:
             if result["status"] in ("stored", "unchanged"):
                 row["worked"] = row["worked"] or run["started"][:10]
             row["newest_day"] = max(row["newest_day"] or "", result.get("newest_day") or "") or None
-    return list(rows.values())
+    last_stale_day = (days.today() - timedelta(days=FRESH_DAYS)).isoformat()
+    return [row | {"stale": (row["newest_day"] or "9") <= last_stale_day} for row in rows.values()]

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from tracker.model.money import TIX
-from tracker.model.observations import SERIES, Flags, Ints, codes, day_numbers, run_starts
+from tracker.model.observations import SERIES, VARIANT, Flags, Ints, codes, day_numbers, run_starts
 from tracker.model.words import SHOP_FLOOR_CENTS, SHOPS
 
 LOOK_BACK_DAYS = 14  # How far before a window its first observations find something to go by.
@@ -73,12 +73,13 @@ def find_glitches(
     young = np.flatnonzero(np.diff(bounds) < _DAYS_TO_BELIEVE)
     if not len(jumpy) and not len(young):
         return glitches
-    suspects, newcomers = _series(observations, bounds, jumpy), _series(observations, bounds, young)
-    everywhere = every_market({*suspects["scryfall_id"], *newcomers["scryfall_id"].unique()})
-    everywhere = everywhere[(everywhere["currency"] != TIX) & (everywhere["cents"] < _ABSURD_CENTS)]
-    suspects = pd.concat([suspects, _far_from_others(newcomers, everywhere)]).drop_duplicates(
-        "start"
-    )
+    ids = observations["scryfall_id"].iloc[bounds[np.append(jumpy, young)]]
+    everywhere = _with_a_jump(every_market(ids.unique().tolist()))
+    if everywhere.empty:
+        return glitches
+    everywhere = everywhere[everywhere["currency"] != TIX]
+    newcomers = _far_from_others(_series(observations, bounds, young), everywhere)
+    suspects = pd.concat([_series(observations, bounds, jumpy), newcomers]).drop_duplicates("start")
     witnesses = _witnesses(everywhere[everywhere["scryfall_id"].isin(suspects["scryfall_id"])])
     days = day_numbers(observations["day"])
     for series in suspects.to_dict("records"):
@@ -91,6 +92,15 @@ def find_glitches(
         ]
         glitches[rows[list(_unbelieved(days[rows].tolist(), cents[rows].tolist(), others))]] = True
     return glitches
+
+
+def _with_a_jump(rows: pd.DataFrame) -> pd.DataFrame:
+    """The believable prices of the few variants whose extremes are a jump apart."""
+    starts = np.flatnonzero(run_starts(*(codes(rows[name]) for name in VARIANT)))
+    cents = rows["cents"].to_numpy()
+    apart = _is_jump(np.minimum.reduceat(cents, starts), np.maximum.reduceat(cents, starts))
+    wanted = np.repeat(apart, np.diff(np.append(starts, len(rows))))
+    return rows[wanted & (cents < _ABSURD_CENTS)] if wanted.any() else rows[:0]
 
 
 def _far_from_others(newcomers: pd.DataFrame, everywhere: pd.DataFrame) -> pd.DataFrame:

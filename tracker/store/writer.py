@@ -71,7 +71,10 @@ class Writer:
 
     def record_run(self, record: Mapping[str, Any]) -> None:
         """Keep the outcome of a run."""
-        write_json(self._runs / f"{days.now():%Y%m%dT%H%M%S.%fZ}.json", record)
+        stamp = f"{days.now():%Y%m%dT%H%M%SZ}"
+        write_json(
+            self._runs / f"{stamp}-{len(list(self._runs.glob(f'{stamp}-*'))):03}.json", record
+        )
 
     def clear_simulation(self) -> None:
         """Empty a simulated store of everything that was collected."""

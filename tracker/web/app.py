@@ -110,6 +110,7 @@ def _home() -> str:
     store = visit.store
     sets = listings.all_sets(store)
     out = sets[(sets["released"] <= visit.scope.as_of).fillna(False)]
+    out = out[~out["set_type"].isin(["token", "memorabilia", "minigame"])]
     printings = counted(int(sets["printings"].sum()), "paper printing")
     watched = lists.watch_list(store, visit.scope).rows if store.tables.has("watch") else None
     return visit.page(

@@ -1,0 +1,154 @@
+import csv
+import io
+from urllib.parse import quote
+
+import pytest
+from lxml import html
+
+from tests.support.feeds import SPARK, TODAY
+from tests.support.languages import FRENCH
+from tests.support.layouts import BARE, HOSTILE, LAYOUTS, MARKUP
+from tracker.web.app import Defaults, make_app
+
+
+def client(cli, hosts=()):
+    return make_app(cli.home, Defaults(as_of=str(TODAY)), hosts).test_client()
+
+
+def page(cli, url, status=200):
+    response = client(cli).get(url, follow_redirects=True)
+    assert response.status_code == status, response.text
+    return html.fromstring(response.text)
+
+
+def text(element):
+    return " ".join(" ".join(element.itertext()).split())
+
+
+def test_a_card_page_leads_with_the_price_and_keeps_the_readers_terms(stocked):
+    card = page(stocked, "/card/abc/1?lang=fr&currency=EUR")
+    assert text(card.find(".//h1")) == "Étincelle"
+    assert text(card.find_class("price")[0]) == "€1.00 $2.00"
+    rulings = [text(item) for item in card.find_class("rulings")[0]]
+    assert ["in English" in ruling for ruling in rulings] == [True, True, False]
+    links = [link for link in card.xpath("//main//a/@href") if link.startswith("/")]
+    assert len(links) > 8
+    assert all("lang=fr" in link and "currency=EUR" in link for link in links)
+
+
+def test_everything_that_a_page_links_to_is_there(stocked):
+    site, urls = client(stocked), set()
+    for url in (
+        "/",
+        "/card/abc/1",
+        "/set/abc",
+        "/artist?name=studio+one",
+        "/search?name=spark",
+        "/sets",
+    ):
+        urls |= set(page(stocked, url).xpath("//@href | //@src | //@srcset"))
+    foreign = {url for url in urls if not url.startswith(("/", "#", "?"))}
+    assert all(url.startswith("https://www.ebay.com/sch/") for url in foreign)
+    own = {url for url in urls if url.startswith("/") and not url.startswith("/card/")}
+    assert {url: status for url in own if (status := site.get(url).status_code) != 200} == {}
+
+
+@pytest.mark.parametrize("printing", [*LAYOUTS, BARE], ids=lambda item: item.get("layout", "bare"))
+def test_every_layout_has_a_page(stocked, printing):
+    words = text(page(stocked, f"/card/{printing['id']}").find(".//main"))
+    assert printing["name"] in words
+    assert "None" not in words
+    if "layout" in printing:
+        assert f"Rules of {printing['layout']}. */1" in words
+    if "card_faces" in printing and printing["layout"] != "reversible_card":
+        assert "Loyalty 4" in words
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "/card/bad/1",
+        "/card/bad/1?lang=fr",
+        "/set/bad",
+        f"/artist?name={quote(MARKUP)}",
+        "/sets",
+        "/search?name=evil",
+        f"/search?name={quote(MARKUP)}&rarity={quote(MARKUP)}",
+    ],
+)
+def test_markup_stays_text(stocked, url):
+    document = page(stocked, url)
+    assert MARKUP in document.text_content()
+    assert (
+        document.xpath("//@onerror | //script[not(@src)] | //img[contains(@src, 'other.example')]")
+        == []
+    )
+
+
+def test_finding_opens_one_card_or_searches(stocked):
+    site = client(stocked)
+    assert site.get("/find?q=etincelle").location == "/card/abc/1"
+    assert site.get(f"/find?q={FRENCH['id']}").location == "/card/abc/1?lang=fr"
+    assert site.get("/find?q=spa&currency=EUR").location == "/search?name=spa&currency=EUR"
+    assert site.get("/suggest?q=old+r").json == ["Old Relic"]
+
+
+def test_a_search_downloads_as_csv(stocked):
+    response = client(stocked).get("/search.csv?set=abc&min_price=1,50&sort=-price")
+    assert [row["price"] for row in csv.DictReader(io.StringIO(response.text))] == ["10.00", "2.00"]
+    assert (
+        client(stocked).get(f"/data/card.json?of={HOSTILE['id']}").json["name"] == HOSTILE["name"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("url", "status", "advice"),
+    [
+        ("/card/Sparc", 404, "Did you mean"),
+        ("/set/abcd", 404, "mean 'abc'"),
+        ("/nowhere", 404, "Not Found"),
+        ("/card/abc/1?currency=XYZ", 400, "not a known currency"),
+        ("/?days=soon", 400, "number of days"),
+        ("/artist?name=nobody", 404, "No card is credited"),
+        ("/chart/pie.svg?of=abc/1", 404, "variant"),
+        ("/assets/..%2F..%2Fapi.py", 404, "Not Found"),
+        ("/search?min_price=cheap", 200, "not a price"),
+    ],
+)
+def test_a_wrong_address_is_explained(stocked, url, status, advice):
+    assert advice in text(page(stocked, url, status))
+
+
+def test_foreign_hosts_and_writes_are_refused(stocked):
+    site = client(stocked, ["nas.example", "0.0.0.0"])
+    hosts = {
+        "localhost:8000": 200,
+        "127.0.0.1": 200,
+        "[::1]:80": 200,
+        "NAS.example": 200,
+        "0.0.0.0": 400,
+        "other.example": 400,
+        "localhost.other.example": 400,
+    }
+    assert {
+        host: site.get("/suggest", headers={"Host": host}).status_code for host in hosts
+    } == hosts
+    assert site.post("/").status_code == 405
+
+
+def test_new_data_shows_without_a_restart_and_nothing_is_written(shop):
+    site = client(shop)
+    assert "$3.00" not in site.get("/card/abc/1").text
+    shop.prices(SPARK, {0: 3})
+    before = {path: path.stat().st_mtime_ns for path in shop.home.rglob("*")}
+    assert "$3.00" in site.get("/card/abc/1").text
+    assert {path: path.stat().st_mtime_ns for path in shop.home.rglob("*")} == before
+
+
+def test_the_home_page_says_how_fresh_each_feed_is(shop, web):
+    shop.catalog([SPARK | {"prices": {"usd": "1.00"}}], day="2026-03-01")
+    shop.update("ecb", status=1)
+    rows = {text(row[0]): text(row) for row in page(shop, "/").xpath("//tbody/tr")}
+    assert "2026-03-01 stale, 9 days ago" in rows["scryfall"]
+    assert "HTTP 404" in rows["ecb"]
+    assert "not run yet" in rows["mtgjson"]
