@@ -57,7 +57,10 @@ class Found:
 
     def one_printing(self, as_of: date) -> pd.Series:
         """The printing that was named, or a name's ordinary one."""
-        cards = [ordinary_printing(rows, as_of) for _, rows in self.printings.groupby("oracle_id")]
+        printings = self.printings
+        if len(printings) == 1:
+            return printings.iloc[0]
+        cards = [ordinary_printing(rows, as_of) for _, rows in printings.groupby("oracle_id")]
         if len(cards) > 1:
             raise InputError(
                 f"{len(cards)} different cards are called {self.text!r}. "

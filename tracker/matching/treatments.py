@@ -6,6 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from tracker.model.tables import records
+
 ORDINARY = "ordinary"
 COLUMNS = [
     "promo", "promo_types", "frame_effects", "border_color", "frame", "full_art", "textless",
@@ -64,7 +66,7 @@ def marks(printing: Mapping[Any, Any]) -> list[str]:
 
 def treatments(printings: pd.DataFrame) -> pd.Series:
     """The treatment of each of a card's printings."""
-    names = [", ".join(marks(row)) or ORDINARY for row in printings[COLUMNS].to_dict("records")]
+    names = [", ".join(marks(row)) or ORDINARY for row in records(printings[COLUMNS])]
     return pd.Series(names, printings.index, "str")
 
 

@@ -215,5 +215,6 @@ def make_table(name: str, columns: Mapping[str, object] | pd.DataFrame) -> pd.Da
 
 def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     """Rows as plain Python values, with ``None`` for whatever is missing."""
-    rows: list[dict[str, Any]] = pa.Table.from_pandas(frame, preserve_index=False).to_pylist()
-    return rows
+    columns = [pa.array(column, from_pandas=True).to_pylist() for _, column in frame.items()]
+    names = list(map(str, frame.columns))
+    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]

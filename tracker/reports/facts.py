@@ -79,14 +79,16 @@ def card_facts(store: Store, oracle_id: str) -> Row:
 
 def by_artist(printings: pd.DataFrame, artist: str) -> pd.Series:
     """Which printings an artist illustrated, alone or with another."""
-    credits = (ARTIST_JOINT + printings["artist"] + ARTIST_JOINT).str.lower()
-    return credits.str.contains(f"{ARTIST_JOINT}{artist.lower()}{ARTIST_JOINT}", regex=False)
+    credits, wanted = printings["artist"].dropna().unique().tolist(), artist.lower()
+    own = [c for c in credits if wanted in (c.lower(), *c.lower().split(ARTIST_JOINT))]
+    return printings["artist"].isin(own)
 
 
 def artist_facts(store: Store, printing: Row) -> list[Row]:
     """Each of the printing's artists, and how many other cards they illustrated."""
     if not printing["artist"]:
         return []
+    names = printing["artist"].split(ARTIST_JOINT)
     everything = store.tables.read("printings", ["oracle_id", "artist", "layout"])
     others = everything[
         (everything["oracle_id"] != printing["oracle_id"]) & (everything["layout"] != "art_series")
@@ -96,5 +98,5 @@ def artist_facts(store: Store, printing: Row) -> list[Row]:
             "name": name,
             "other_cards": int(others.loc[by_artist(others, name), "oracle_id"].nunique()),
         }
-        for name in printing["artist"].split(ARTIST_JOINT)
+        for name in names
     ]

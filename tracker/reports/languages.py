@@ -1,6 +1,7 @@
 """What a card says in each language that it was printed in."""
 
 from dataclasses import dataclass
+from datetime import date, timedelta
 
 import pandas as pd
 
@@ -8,8 +9,14 @@ from tracker.model.languages import ENGLISH, LANGUAGES
 from tracker.model.tables import records
 from tracker.store.store import Store
 
-_PRINTED = ["printed_name", "printed_type_line", "printed_text"]
-_ADDRESS = ["set", "collector_number"]
+_COLUMNS = [
+    "set",
+    "collector_number",
+    "language",
+    "printed_name",
+    "printed_type_line",
+    "printed_text",
+]
 
 
 @dataclass(frozen=True)
@@ -33,23 +40,23 @@ class Version:
 
 def printed_versions(store: Store, printing: pd.Series, lineage: pd.DataFrame) -> list[Version]:
     """English first, then every other language."""
+    own = records(lineage[["scryfall_id", "name", "released", *_COLUMNS]])
     wordings = store.tables.read("wordings", where={"scryfall_id": set(lineage["scryfall_id"])})
-    own = lineage.set_index("scryfall_id")
-    english = own["language"] == ENGLISH
-    own["printed_text"] = own["printed_text"].fillna(
-        wordings.set_index("scryfall_id")["printed_text"].reindex(own.index).where(english)
-    )
-    own["printed_name"] = own["printed_name"].fillna(own["name"].where(english))
+    english = dict(zip(wordings["scryfall_id"], wordings["printed_text"], strict=True))
+    for row in (row for row in own if row["language"] == ENGLISH):
+        row["printed_name"] = row["printed_name"] or row["name"]
+        row["printed_text"] = row["printed_text"] or english.get(row["scryfall_id"])
     translations = store.tables.read("translations", where={"oracle_id": [printing["oracle_id"]]})
-    released = own.drop_duplicates(_ADDRESS)[[*_ADDRESS, "released"]]
-    rows = pd.concat([translations.merge(released, how="left"), own.reset_index()])
-    rows = rows.drop_duplicates("scryfall_id")[["language", *_ADDRESS, "released", *_PRINTED]]
-    rows["address"] = rows["set"] + "/" + rows["collector_number"]
-    rows["chosen"] = rows["address"] == f"{printing['set']}/{printing['collector_number']}"
-    rows = rows.sort_values(["chosen", "released", "address"], ascending=[False, False, True])
+    rows = {row["scryfall_id"]: row for row in (*own, *records(translations))}.values()
+    for row in (*own, *rows):
+        row["address"] = f"{row['set']}/{row['collector_number']}"
+    ages = {row["address"]: date.max - (row["released"] or date.min) for row in own}
+    ages[f"{printing['set']}/{printing['collector_number']}"] = timedelta.min
 
     by_language: dict[str, list[dict[str, str]]] = {code: [] for code in LANGUAGES}
-    for row in records(rows):
+    for row in sorted(
+        rows, key=lambda row: (ages.get(row["address"], timedelta.max), row["address"])
+    ):
         by_language.setdefault(row["language"], []).append(row)
     return [_version(code, found) for code, found in by_language.items() if found]
 

@@ -9,8 +9,7 @@ import pandas as pd
 from tracker.matching.cards import find_card
 from tracker.matching.names import FACE_JOINT
 from tracker.matching.treatments import marks, number_order, treatments
-from tracker.model.days import FIRST_DAY, day_number
-from tracker.model.observations import day_numbers
+from tracker.model.days import FIRST_DAY
 from tracker.model.rates import Converter
 from tracker.model.scope import ONLINE, Scope
 from tracker.model.tables import records
@@ -28,6 +27,7 @@ _MARKET = [
     "market", *_PRICE, "low", "high", "mean", "observations", "stock", "buy", "buy_day", "excluded",
 ]  # fmt: skip
 _CURRENT = list(dict.fromkeys([*_PRICE, *ranges.COLUMNS[ranges.COLUMNS.index("low") :]]))
+_POINT = ["finish", "market", "day", "cents"]
 _TREND_STEPS = 30
 
 
@@ -125,35 +125,42 @@ def _finishes(
     store: Store, scope: Scope, printing: pd.Series, relatives: lineage.Lineage
 ) -> list[FinishSummary]:
     scryfall_id = str(printing["scryfall_id"])
-    own = relatives.rows[relatives.rows["scryfall_id"] == scryfall_id]
-    markets = relatives.markets[relatives.markets["scryfall_id"] == scryfall_id]
-    earlier = _earlier(store, scope, scryfall_id) if own["price"].isna().any() else own
+
+    def own(rows: pd.DataFrame, columns: list[str]) -> list[Row]:
+        return records(rows.loc[rows["scryfall_id"] == scryfall_id, ["finish", *columns]])
+
+    variants = own(relatives.rows, _CURRENT)
+    markets = own(relatives.markets, [*_MARKET, "verdict", "spread"])
+    unpriced = any(variant["price"] is None for variant in variants)
+    earlier = own(_earlier(store, scope, scryfall_id), _PRICE) if unpriced else []
     prices = read_prices(store, scope, [scryfall_id])
-    prices = prices[in_window(prices, scope) & ~prices["excluded"]]
+    points = records(prices.loc[in_window(prices, scope) & ~prices["excluded"], _POINT])
     finishes = []
-    for finish in own["finish"]:
-        current = _first(own.dropna(subset="price"), finish, _CURRENT)
-        judged = _first(markets, finish, ["verdict", "spread"]) or {}
-        market = current["price_market"] if current else ""
+    for variant in variants:
+        finish = variant["finish"]
+        current = _priced(variants, finish, _CURRENT)
+        at_markets = [row for row in markets if row["finish"] == finish]
+        series = finish, variant["price_market"]
         finishes.append(
             FinishSummary(
                 finish,
                 current,
-                None if current else _first(earlier.dropna(subset="price"), finish, _PRICE),
-                _trend(prices[(prices["finish"] == finish) & (prices["market"] == market)], scope),
-                records(markets.loc[markets["finish"] == finish, _MARKET]),
-                judged.get("verdict"),
-                judged.get("spread"),
+                None if current else _priced(earlier, finish, _PRICE),
+                _trend([row for row in points if (row["finish"], row["market"]) == series], scope),
+                [{name: row[name] for name in _MARKET} for row in at_markets],
+                at_markets[0]["verdict"] if at_markets else None,
+                at_markets[0]["spread"] if at_markets else None,
                 _ebay_search(printing, finish) if scope.paper else None,
             )
         )
     return finishes
 
 
-def _trend(prices: pd.DataFrame, scope: Scope) -> list[float | None]:
+def _trend(points: list[Row], scope: Scope) -> list[float | None]:
     steps = min(_TREND_STEPS, scope.days)
-    step = (day_numbers(prices["day"]) - day_number(scope.first_day)) * steps // scope.days
-    last = dict(zip(step.tolist(), (prices["cents"] / 100).tolist(), strict=True))
+    last = {
+        (p["day"] - scope.first_day).days * steps // scope.days: p["cents"] / 100 for p in points
+    }
     return [last.get(index) for index in range(steps)] if last else []
 
 
@@ -167,8 +174,9 @@ def _ebay_search(printing: pd.Series, finish: str) -> str:
     return f"https://www.ebay.com/sch/i.html?{urlencode(query)}"
 
 
-def _first(rows: pd.DataFrame, finish: str, columns: list[str]) -> Row | None:
-    return next(iter(records(rows.loc[rows["finish"] == finish, columns])), None)
+def _priced(rows: list[Row], finish: str, columns: list[str]) -> Row | None:
+    found = (row for row in rows if row["finish"] == finish and row["price"] is not None)
+    return next(({name: row[name] for name in columns} for row in found), None)
 
 
 def _earlier(store: Store, scope: Scope, scryfall_id: str) -> pd.DataFrame:
