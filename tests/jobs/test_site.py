@@ -1,6 +1,5 @@
 import socket
 
-import pytest
 from lxml import html
 
 from tests.support.feeds import SPARK
@@ -31,9 +30,7 @@ def test_a_site_holds_all_that_it_links_to(shop, tmp_path):
     assert {path.name for path in pages} <= own
 
 
-@pytest.mark.parametrize("settings", ["", 'markets = ["ebay"]'])
-def test_ebays_figures_stay_out_unless_asked_for(shop, tmp_path, settings):
-    shop.settings(settings)
+def test_ebays_figures_stay_out_unless_asked_for(shop, tmp_path):
     shop.prices(SPARK, {0: 2})
     shop("ingest", "ebay", shop.file("sold.html", SALE))
 
@@ -47,7 +44,8 @@ def test_ebays_figures_stay_out_unless_asked_for(shop, tmp_path, settings):
         }
 
     assert len(exported("--ebay")) == 5
-    assert exported() == set()
+    assert exported() == exported("--market", "all") == set()
+    assert "--ebay" in shop("site", "out", "--card", "abc/1", "--market", "ebay", status=2).stderr
 
 
 def test_a_later_export_removes_its_own_old_files_and_touches_no_others(shop, tmp_path):
@@ -60,6 +58,7 @@ def test_a_later_export_removes_its_own_old_files_and_touches_no_others(shop, tm
     (tmp_path / "index.html").write_text("mine")
     assert "not written by tracker" in shop("site", ".", "--card", "abc/1", status=2).stderr
     assert (tmp_path / "index.html").read_text() == "mine"
+    assert "daily" in shop("site", shop.home / "reports/x", "--card", "abc/1", status=2).stderr
     assert "--card" in shop("site", "out", status=2).stderr
 
 

@@ -71,3 +71,16 @@ def test_an_artist_is_credited_with_other_cards_not_printings(shop):
     ]
     shop.catalog([*(item | {"artist": "Studio One"} for item in work), *others])
     assert "Artist: Studio One, 2 other cards" in shop("show", "abc/1").stdout
+
+
+def test_a_duo_with_one_id_is_one_artist(shop):
+    shop.catalog([SPARK | {"artist": "Ink & Paper", "artist_ids": ["one"]}])
+    assert "Artist: Ink & Paper, 0 other" in shop("show", "abc/1").stdout
+
+
+def test_a_printing_in_another_language_is_named_so_and_pointed_to(shop):
+    shop.catalog([card("Spark", "abc/90", lang="ja")])
+    assert by_variant(shop, "treatment")["90", "foil"] == "Japanese"
+    assert (
+        "Japanese printings with their own: abc/90" in shop("show", "abc/1", "--lang", "ja").stdout
+    )

@@ -48,6 +48,7 @@ def test_each_ruling_falls_back_to_english_on_its_own(shop, content):
 def test_what_is_missing_goes_out_and_comes_back(shop, tmp_path):
     shop("ingest", "translations", shop.file("mine.csv", FILE))
     shop("rulings", "--missing", "--lang", "fr", "--output", "todo.csv")
+    shop("rulings", "--missing", "--lang", "fr", "--output", "todo.csv", status=2)
     header, first, second = (tmp_path / "todo.csv").read_text("utf-8").splitlines()
     assert (header, first) == ("language,english,translation", f"fr,'{RULINGS[1]},")
     shop("ingest", "translations", shop.file("done.csv", f"{header}\n{first}Sans effet.\n{second}"))
@@ -84,3 +85,9 @@ def test_the_settings_give_the_readers_language(shop):
     assert shop("show", "Spark").stdout.startswith("Étincelle · Spark")
     assert "no rulings" in shop("rulings", "Old Relic").stderr
     assert "Did you mean 'French'" in shop("rulings", "Spark", "--lang", "Frensh", status=2).stderr
+
+
+def test_a_language_that_no_card_has_is_stored_with_a_warning(shop):
+    path = shop.file("mine.csv", FILE.replace("fr,", "nl,"))
+    assert "no card is known in nl" in shop("ingest", "translations", path).stderr
+    assert texts(shop, "nl")["C’est rapide, très rapide."] == ("nl", "false")

@@ -5,7 +5,7 @@ from urllib.parse import quote
 import pytest
 from lxml import html
 
-from tests.support.feeds import SPARK, TODAY
+from tests.support.feeds import SPARK, TODAY, card
 from tests.support.languages import FRENCH
 from tests.support.layouts import BARE, HOSTILE, LAYOUTS, MARKUP
 from tracker.web.app import Defaults, make_app
@@ -26,12 +26,12 @@ def text(element):
 
 
 def test_a_card_page_leads_with_the_price_and_keeps_the_readers_terms(stocked):
-    card = page(stocked, "/card/abc/1?lang=fr&currency=EUR")
-    assert text(card.find(".//h1")) == "Étincelle"
-    assert text(card.find_class("price")[0]) == "€1.00 $2.00"
-    rulings = [text(item) for item in card.find_class("rulings")[0]]
+    document = page(stocked, "/card/abc/1?lang=fr&currency=EUR")
+    assert text(document.find(".//h1")) == "Étincelle"
+    assert text(document.find_class("price")[0]) == "€1.00 $2.00"
+    rulings = [text(item) for item in document.find_class("rulings")[0]]
     assert ["in English" in ruling for ruling in rulings] == [True, True, False]
-    links = [link for link in card.xpath("//main//a/@href") if link.startswith("/")]
+    links = [link for link in document.xpath("//main//a/@href") if link.startswith("/")]
     assert len(links) > 8
     assert all("lang=fr" in link and "currency=EUR" in link for link in links)
 
@@ -87,8 +87,9 @@ def test_markup_stays_text(stocked, url):
 
 def test_finding_opens_one_card_or_searches(stocked):
     site = client(stocked)
-    assert site.get("/find?q=etincelle").location == "/card/abc/1"
-    assert site.get(f"/find?q={FRENCH['id']}").location == "/card/abc/1?lang=fr"
+    assert site.get("/find?q=etincelle").location == "/card/abc/1?lang=fr"
+    assert site.get("/find?q=spark").location == "/card/abc/1"
+    assert site.get(f"/find?q={FRENCH['id']}&lang=en").location == "/card/abc/1?lang=fr"
     assert site.get("/find?q=spa&currency=EUR").location == "/search?name=spa&currency=EUR"
     assert site.get("/suggest?q=old+r").json == ["Old Relic"]
 
@@ -112,6 +113,8 @@ def test_a_search_downloads_as_csv(stocked):
         ("/artist?name=nobody", 404, "No card is credited"),
         ("/chart/pie.svg?of=abc/1", 404, "variant"),
         ("/assets/..%2F..%2Fapi.py", 404, "Not Found"),
+        ("/search?max_price=0", 200, "Nothing matches"),
+        ("/search?max_price=€5&self=x", 200, "in USD. Switch"),
         ("/search?min_price=cheap", 200, "not a price"),
     ],
 )
@@ -152,3 +155,10 @@ def test_the_home_page_says_how_fresh_each_feed_is(shop, web):
     assert "2026-03-01 stale, 9 days ago" in rows["scryfall"]
     assert "HTTP 404" in rows["ecb"]
     assert "not run yet" in rows["mtgjson"]
+
+
+def test_a_digital_cards_page_does_not_switch_the_site_to_tickets(shop):
+    shop.catalog([card("Spark", "vma/1", games=["mtgo"])])
+    document = page(shop, "/card/vma/1")
+    assert "in TIX" in text(document)
+    assert document.xpath("//select[@name='currency']/option[@selected]/text()") == ["USD"]

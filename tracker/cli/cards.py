@@ -149,6 +149,8 @@ def rulings(card: str | None, language: str | None, missing: bool, output: Outpu
     from tracker.reports import rulings as report
 
     store = open_store()
+    if missing and output.path and output.path.is_file():
+        raise InputError(f"{output.path} exists, and may hold your translations. Name a new file.")
     if missing:
         rows = report.untranslated(store, card, language)
     elif card is None:

@@ -7,8 +7,8 @@ import pandas as pd
 from tracker.feeds.feed import Context, Delivery, Saved, each_file
 from tracker.matching.rulings import ruling_keys
 from tracker.model.errors import InputError
-from tracker.model.languages import ENGLISH, check_language
-from tracker.model.phrases import counted
+from tracker.model.languages import ENGLISH, LANGUAGES, check_language
+from tracker.model.phrases import counted, listed
 from tracker.model.tables import make_table
 from tracker.sheets.problems import Problems
 from tracker.sheets.reader import OVERFLOW, read_sheet
@@ -57,6 +57,11 @@ def _read_file(path: Path, saved: Saved, context: Context) -> Delivery:
     delivery.notes = [f"{path}, {message}" for message in problems.messages()]
     if len(rows):
         delivery.tables["translated_rulings"] = make_table("translated_rulings", rows)
+    if strange := sorted(set(rows["language"]) - set(LANGUAGES)):
+        delivery.notes.append(
+            f"{path}: no card is known in {listed(strange)}. Those rows show only with that very "
+            "code as --lang; if it is a slip, correct it and load the file again."
+        )
     known = ruling_keys(context.tables.read("rulings", ["comment"])["comment"].drop_duplicates())
     if len(unused := rows.index[~rows["key"].isin(known)]):
         delivery.notes.append(

@@ -21,7 +21,7 @@ from tracker.render.show import summary_json
 from tracker.render.text import Row
 from tracker.reports import listings
 from tracker.reports.charts import page_chart
-from tracker.reports.facts import ARTIST_JOINT
+from tracker.reports.facts import artists_of
 from tracker.reports.history import history
 from tracker.reports.summary import summarise_card
 from tracker.store.store import Store
@@ -53,11 +53,10 @@ class StaticSite:
     ) -> None:
         self._store, self._scope, self._folder = store, scope, folder
         self._language = language or store.settings.language
-        self.printings = store.tables.read("printings", where={"scryfall_id": ids})
-        self._cards = {row["scryfall_id"]: row for row in records(self.printings)}
+        printings = store.tables.read("printings", where={"scryfall_id": ids})
+        self._cards = {row["scryfall_id"]: row for row in records(printings)}
         self._sets = sorted(sets)
-        credits = self.printings["artist"].dropna().unique()
-        self._artists = sorted({name for credit in credits for name in credit.split(ARTIST_JOINT)})
+        self._artists = sorted({name for row in self._cards.values() for name in artists_of(row)})
 
     def write_pages(self, progress: Progress) -> None:
         """Everything but the index."""
@@ -150,9 +149,13 @@ def export_site(
     cards = cards if cards or sets else store.settings.report.cards
     if not cards and not sets:
         raise InputError("Say what the site should hold, with --card CARD or --set CODE.")
-    if not ebay:
-        scope = scope.without("ebay")
-        scope = scope if scope.markets else scope.on()
+    if path.resolve().is_relative_to(store.report_folder(scope.as_of).parent.resolve()):
+        raise InputError(f"{path} belongs to the daily reports. Name another folder.")
+    if not ebay and scope.markets[0] == "ebay":
+        raise InputError(
+            "eBay's figures stay out of a site. Add --ebay, or choose another --market."
+        )
+    scope = scope if ebay else scope.without("ebay")
     codes = {check_set(store.tables, code) for code in sets}
     named = [find_card(store.tables, card).printings for card in cards]
     printings = pd.concat([*named, store.tables.read("printings", where={"set": codes})])

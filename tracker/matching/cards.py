@@ -25,7 +25,7 @@ _MOST_CHOICES = 8
 class Found:
     """What a CARD names. ``lineage`` has every printing of the card.
 
-    ``language`` is set when a translated printing was named, in place of the priced one.
+    ``language`` is set when a translation was named, by its name, id or link.
     """
 
     text: str
@@ -167,12 +167,12 @@ def _by_name(tables: Tables, text: str) -> Found | None:
     if len(meant) > 1:
         choices = listed((f'"{name}"' for name in meant[:_MOST_CHOICES]), "or")
         raise InputError(f"{text!r} is the name of {len(meant)} cards. Say which: {choices}.")
-    return Found(text, lineage) if len(lineage) else None
+    language = names["language"].iloc[0] if len(names) and names["language"].notna().all() else None
+    return Found(text, lineage, language=language) if len(lineage) else None
 
 
 def _names(tables: Tables, where: dict[str, list[str]] | None = None) -> pd.DataFrame:
-    columns = ["key", "name", "oracle_id", "rank"]
-    return pd.concat(tables.read(table, columns, where) for table in ("names", "translated_names"))
+    return pd.concat(tables.read(table, where=where) for table in ("names", "translated_names"))
 
 
 def _no_such_name(tables: Tables, text: str) -> str:

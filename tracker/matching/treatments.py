@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from tracker.model.languages import ENGLISH, language_name
 from tracker.model.tables import records
 
 ORDINARY = "ordinary"
@@ -66,7 +67,10 @@ def marks(printing: Mapping[Any, Any]) -> list[str]:
 
 def treatments(printings: pd.DataFrame) -> pd.Series:
     """The treatment of each of a card's printings."""
-    names = [", ".join(marks(row)) or ORDINARY for row in records(printings[COLUMNS])]
+    names = []
+    for row in records(printings[COLUMNS]):
+        foreign = [language_name(row["language"])] * (row["language"] != ENGLISH)
+        names.append(", ".join(marks(row) + foreign) or ORDINARY)
     return pd.Series(names, printings.index, "str")
 
 

@@ -15,7 +15,9 @@ LANGUAGES = {
 _SPELLINGS = {
     **{name.lower(): code for code, name in LANGUAGES.items()},
     "jp": "ja", "kr": "ko", "zh": "zhs", "cn": "zhs", "zh-cn": "zhs", "zh-hans": "zhs",
-    "tw": "zht", "zh-tw": "zht", "zh-hant": "zht", "chinese": "zhs",
+    "tw": "zht", "zh-tw": "zht", "zh-hant": "zht", "chinese": "zhs", "eng": "en", "deu": "de",
+    "ger": "de", "spa": "es", "fra": "fr", "fre": "fr", "ita": "it", "por": "pt", "jpn": "ja",
+    "kor": "ko", "rus": "ru",
 }  # fmt: skip
 _TAGS = {"zhs": "zh-Hans", "zht": "zh-Hant", "ph": "und"}
 

@@ -105,11 +105,13 @@ def whose_price(summary: Summary) -> str | None:
     if summary.language == own:
         return None
     priced = f"Prices are those of the {language_name(own)} printing {address(summary.printing)}"
+    if siblings := [address(row) for row in summary.family if row["language"] == summary.language]:
+        return f"{priced}. This set has {asked} printings with their own: {printed_on(siblings)}."
     if summary.language == ENGLISH:
         return f"{priced}, which has no English version."
     if summary.version is None:
         return f"No {asked} version of this card is stored. {priced}."
-    return f"{priced}; {asked} copies have no prices of their own."
+    return f"{priced}; {asked} copies of it have none of their own."
 
 
 def family(summary: Summary) -> str:

@@ -89,7 +89,8 @@ def crosscheck_line(markets: Sequence[Row], verdict: str | None, spread: float |
         return f"Not cross-checked: {only}" + (f" ({verdict})." if verdict else ".")
     line = f"Cross-checked across {names}: {verdict}"
     if spread is not None:
-        line += f" (spread {spread:,.1f}%)"
+        excuse = ", from small change or a shop's margin" * (verdict == "agree" and spread > 50)
+        line += f" (spread {spread:,.1f}%{excuse})"
     if stale := [market_title(row["market"]) for row in seen if row["stale"]]:
         return f"{line}; too old to compare: {listed(stale)}."
     return line + "."

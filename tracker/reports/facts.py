@@ -16,6 +16,7 @@ _SCRYFALL_IMAGE = re.compile(r"https://cards\.scryfall\.io/[\w/.?%=&-]+")
 _PRINTING = [
     "scryfall_id", "oracle_id", "name", "set", "set_name", "set_type", "collector_number", "rarity",
     "released", "language", "treatment", "finishes", "flavor_text", "artist",
+    "artist_ids",
 ]  # fmt: skip
 
 
@@ -77,6 +78,17 @@ def card_facts(store: Store, oracle_id: str) -> Row:
     }
 
 
+def artists_of(printing: Row) -> list[str]:
+    """The names in a printing's credit. A duo that Scryfall knows as one artist stays one."""
+    if not printing["artist"]:
+        return []
+    return (
+        [printing["artist"]]
+        if len(printing["artist_ids"]) == 1
+        else printing["artist"].split(ARTIST_JOINT)
+    )
+
+
 def by_artist(printings: pd.DataFrame, artist: str) -> pd.Series:
     """Which printings an artist illustrated, alone or with another."""
     credits, wanted = printings["artist"].dropna().unique().tolist(), artist.lower()
@@ -86,9 +98,7 @@ def by_artist(printings: pd.DataFrame, artist: str) -> pd.Series:
 
 def artist_facts(store: Store, printing: Row) -> list[Row]:
     """Each of the printing's artists, and how many other cards they illustrated."""
-    if not printing["artist"]:
-        return []
-    names = printing["artist"].split(ARTIST_JOINT)
+    names = artists_of(printing)
     everything = store.tables.read("printings", ["oracle_id", "artist", "layout"])
     others = everything[
         (everything["oracle_id"] != printing["oracle_id"]) & (everything["layout"] != "art_series")

@@ -110,7 +110,17 @@ def summarise_card(store: Store, scope: Scope, card: str, language: str | None =
         language,
         finishes,
         records(
-            family[["scryfall_id", "name", "set", "collector_number", "treatment", "finishes"]]
+            family[
+                [
+                    "scryfall_id",
+                    "name",
+                    "set",
+                    "collector_number",
+                    "treatment",
+                    "finishes",
+                    "language",
+                ]
+            ]
         ),
         make_report(store, relatives.rows[lineage.COLUMNS], notes),
         facts.card_facts(store, chosen["oracle_id"]),

@@ -55,6 +55,11 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
+def release_memory() -> None:
+    """Hand back what Arrow holds for reuse, which other threads and NumPy cannot draw on."""
+    pa.default_memory_pool().release_unused()
+
+
 def damaged(path: Path, cause: object) -> StoreError:
     """The error for a file of the store that cannot be read."""
     return StoreError(

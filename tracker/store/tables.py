@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from tracker.matching.names import index_names, index_translated_names
 from tracker.model.tables import TABLES, to_frame
-from tracker.store.files import read_parquet, replacing
+from tracker.store.files import read_parquet, release_memory, replacing
 
 # Small groups, so that looking up one card unpacks a sliver of the file.
 _GROUP_ROWS = 4096
@@ -44,6 +44,7 @@ class StoredTables:
 
     def add(self, name: str, rows: pd.DataFrame) -> None:
         """Store rows in place of those with the same key, unless those come from a later build."""
+        release_memory()
         if self.has(name):
             stored, key = self.read(name), list(TABLES[name].key)
             if _DATED in rows:
@@ -65,6 +66,7 @@ class StoredTables:
             pa.Table.from_pandas(frame, layout.schema, preserve_index=False) for frame in frames
         ).replace_schema_metadata()
         table = table.sort_by([(column, "ascending") for column in layout.order])
+        release_memory()
         with replacing(self._path(name)) as file:
             pq.write_table(
                 table,
@@ -79,6 +81,8 @@ class StoredTables:
             self._write("names", index_names(to_frame(table), type_lines))
         if name == "translations":
             named = to_frame(table.select(["oracle_id", "language", "printed_name"]))
+            del table
+            release_memory()
             self._write("translated_names", index_translated_names(named, self.read("names")))
 
 

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from tracker.matching.variants import survivors
 from tracker.model import days
 from tracker.model.errors import InputError, StoreError
-from tracker.store.files import read_json, write_json
+from tracker.store.files import read_json, release_memory, write_json
 from tracker.store.prices import in_threads
 from tracker.store.staging import Incoming
 from tracker.store.store import FORMAT, Store
@@ -43,10 +43,12 @@ class Writer:
     def merge(self) -> None:
         """Merge every waiting batch, then follow id migrations. Safe to repeat after a kill."""
         batches = self.incoming.sealed()
-        pa.default_memory_pool().release_unused()  # The merge's threads cannot reuse it.
+        release_memory()
 
         def merge_part(part: tuple[str, str]) -> None:
-            self.store.prices.merge(*part, pa.concat_tables(b.load(*part) for b in batches))
+            month, shard = part
+            self.store.prices.merge(month, shard, pa.concat_tables(b.load(*part) for b in batches))
+            release_memory()
 
         in_threads(merge_part, sorted({part for batch in batches for part in batch.parts()}))
         for batch in batches:
@@ -57,6 +59,7 @@ class Writer:
                 write_json(self._memory, memory)
             batch.discard()
         self._follow_migrations()
+        release_memory()
 
     def _follow_migrations(self) -> None:
         # An old id leaves the catalog last, so it marks a move that is still to be finished.

@@ -34,6 +34,7 @@ __all__ = ["Defaults", "make_app"]
 
 _OWN_NAMES = ("localhost", "127.0.0.1", "::1")
 _FILTERS = ("name", "set", "artist", "rarity", "type", "colour", "finish", "format")
+_OTHER_TERMS = ("min_price", "max_price", "sort")
 _RESULTS = 300
 _NEWEST_SETS = 12
 _PAGE_POLICY = (
@@ -134,8 +135,11 @@ def _find() -> ResponseReturnValue:
         printing = found.one_printing(visit.scope.as_of)
     except InputError:
         return redirect(visit.url("search", name=text))
-    if found.language and not visit.language:
-        visit.carried.append(("lang", found.language))
+    if found.language:
+        visit.carried = [
+            *(pair for pair in visit.carried if pair[0] != "lang"),
+            ("lang", found.language),
+        ]
     return redirect(visit.card(printing.to_dict()))
 
 
@@ -143,10 +147,17 @@ def _suggest() -> Response:
     return jsonify(suggest(_visit().store.tables, request.args.get("q", "")[:200]))
 
 
-def _query(limit: int | None) -> Query:
+def _query(currency: str, limit: int | None) -> Query:
     def bound(name: str) -> float | None:
         text = request.args.get(name, "").strip()
-        return read_price(text)[0] / 100 if text.strip("0.,") else None
+        if not text.strip("0.,"):
+            return 0 if text else None
+        cents, named = read_price(text)
+        if named not in (None, currency):
+            raise InputError(
+                f"Prices here are in {currency}. Switch the currency, or drop the sign."
+            )
+        return cents / 100
 
     sort = request.args.get("sort") or "name"
     filters = {name: request.args.get(name) or None for name in _FILTERS}
@@ -162,10 +173,10 @@ def _query(limit: int | None) -> Query:
 
 def _search() -> str:
     visit, report, notes = _visit(), None, []
-    asked = {name: value for name, value in visit.arguments if (name, value) not in visit.carried}
+    asked = {name: value for name, value in visit.arguments if name in (*_FILTERS, *_OTHER_TERMS)}
     if asked:
         try:
-            report = search(visit.store, visit.scope, _query(_RESULTS))
+            report = search(visit.store, visit.scope, _query(visit.scope.currency, _RESULTS))
             notes = list(report.notes)
         except InputError as error:
             notes = [str(error)]
@@ -175,7 +186,7 @@ def _search() -> str:
 
 def _search_csv() -> Response:
     visit = _visit()
-    return _as_csv(search(visit.store, visit.scope, _query(None)), "search")
+    return _as_csv(search(visit.store, visit.scope, _query(visit.scope.currency, None)), "search")
 
 
 def _sets() -> str:

@@ -46,6 +46,7 @@ class Visit:
             [market for market in query.getlist("market") if market] or defaults.markets,
             defaults.raw,
         )
+        self.currency = self.scope.currency  # Stays when a digital card's page turns to tickets.
         self.language = check_language(query["lang"]) if query.get("lang") else defaults.language
 
     def page(self, template: str, language: str | None = None, **content: Any) -> str:

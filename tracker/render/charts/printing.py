@@ -61,7 +61,7 @@ def _keys(panel: Panel, markets: list[str]) -> list[Key]:
     keys = [Key(label, market_pen(market)) for market, label in labels.items()]
     if len(panel.sales):
         keys.append(Key(counted(len(panel.sales), "eBay sale"), market_pen("ebay"), "sale"))
-    if row["observations"]:
+    if row["observations"] > 1:
         market, count = row["price_market"], counted(row["observations"], "observation")
         keys.append(Key(f"{market_label(market)} range, {count}", market_pen(market), "band"))
     return keys
@@ -69,7 +69,8 @@ def _keys(panel: Panel, markets: list[str]) -> list[Key]:
 
 def _draw_range(plot: Plot, row: pd.Series, points: pd.DataFrame) -> None:
     pen, owner = market_pen(row["price_market"]), market_title(row["price_market"])
-    plot.band(row["low"], row["high"], pen.colour)
+    if row["observations"] > 1:  # Across the window, one would look like a flat history.
+        plot.band(row["low"], row["high"], pen.colour)
     ends = {"low": "low", "high": "high"} if row["low"] < row["high"] else {"high": "low and high"}
     for end, words in ends.items():
         label = f"{words} {format_money(row[end], row['currency'])}"
