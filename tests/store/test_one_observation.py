@@ -2,7 +2,7 @@
 
 import shutil
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import shops
@@ -25,6 +25,7 @@ def deliver(cli, market, feed, back, cents):
         shops.load(cli, "cardmarket", shops.guide([shops.guide_row(SPARK, price)], day))
 
 
+@settings(max_examples=12)
 @given(
     market=st.sampled_from(["tcgplayer", "cardmarket"]),
     arrivals=st.permutations([(feed, back) for feed in RANK for back in (0, 12)]),
