@@ -174,7 +174,12 @@ Seller ID : someone
 
 
 @pytest.mark.parametrize(
-    "content", [ORDERS, ORDERS.replace("Sold For", "Sold for").replace(",", ";")]
+    "content",
+    [
+        ORDERS,
+        ORDERS.replace(",111,", ",111.0,"),
+        ORDERS.replace("Sold For", "Sold for").replace(",", ";"),
+    ],
 )
 def test_orders_count_at_their_unit_price_and_keep_no_buyer(shop, content):
     ingest(shop, content)

@@ -1,9 +1,19 @@
+import gzip
 import json
 from datetime import timedelta
 
 import pytest
 
-from tests.support.feeds import RELIC, SPARK, SPARK_SHOWCASE, TODAY, priced, uuid_of
+from tests.support.feeds import (
+    RELIC,
+    SPARK,
+    SPARK_SHOWCASE,
+    TODAY,
+    identifiers,
+    priced,
+    some_id,
+    uuid_of,
+)
 from tests.support.languages import (
     ALL_CARDS,
     FRENCH,
@@ -114,3 +124,15 @@ def test_names_resolve_in_every_language_and_a_shared_one_asks_which(shop, web):
     for command in "show", "ranges":
         assert '"Old Relic" or "Spark"' in shop(command, "Zwang", status=2).stderr
     assert '"Étincelle"' in shop("show", "Etincele", status=2).stderr
+
+
+def test_a_saved_table_of_wordings_that_is_cut_stores_nothing(shop):
+    shop("ingest", "mtgjson", shop.file("ids.csv", identifiers([SPARK])))
+    rows = "".join(f"{some_id(number)},Text.\n" for number in range(9000))
+    whole = gzip.compress(f"uuid,originalText\n{uuid_of(SPARK)},Old.\n{rows}".encode())
+    assert (
+        "cut short" in shop("ingest", "languages", shop.file("c.gz", whole[:-20]), status=2).stdout
+    )
+    assert versions(shop)["en"]["wordings"] == []
+    shop("ingest", "languages", shop.file("c.gz", whole))
+    assert versions(shop)["en"]["wordings"][0]["text"] == "Old."

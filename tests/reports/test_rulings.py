@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 
 from tests.support.feeds import json_lines
@@ -26,9 +28,10 @@ def texts(cli, language):
         FILE,
         FILE.encode("cp1252"),
         FILE.encode("utf-16"),
+        unicodedata.normalize("NFD", FILE),
         "My rulings\n\n" + FILE.replace("fr,", "French,"),
     ],
-    ids=["clean", "windows", "utf-16", "title"],
+    ids=["clean", "windows", "utf-16", "decomposed", "title"],
 )
 def test_each_ruling_falls_back_to_english_on_its_own(shop, content):
     shop("ingest", "translations", shop.file("mine.csv", content))

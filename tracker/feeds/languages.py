@@ -153,16 +153,17 @@ def _read_wordings(path: Path, ids: pd.DataFrame) -> Delivery:
     if not all(name.encode() in header for name in columns[:2]):
         raise BadFileError("it has no columns uuid and originalText")
     try:
-        table = csv.read_csv(
-            pa.BufferReader(unpack.whole(path)),
-            csv.ReadOptions(use_threads=False),
-            csv.ParseOptions(newlines_in_values=True),
-            csv.ConvertOptions(
-                column_types=dict.fromkeys(columns, pa.string()),
-                include_columns=columns,
-                include_missing_columns=True,
-            ),
-        )
+        with unpack.opened(path) as file:
+            table = csv.read_csv(
+                file,
+                csv.ReadOptions(use_threads=False),
+                csv.ParseOptions(newlines_in_values=True),
+                csv.ConvertOptions(
+                    column_types=dict.fromkeys(columns, pa.string()),
+                    include_columns=columns,
+                    include_missing_columns=True,
+                ),
+            )
     except pa.ArrowInvalid as error:
         raise BadFileError(f"it is not MTGJSON's table of cards ({str(error)[:80]})") from None
     rows = to_frame(table).merge(ids, on="uuid").sort_values("side", kind="stable")

@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -37,21 +37,26 @@ def _open(path: Path, stack: ExitStack) -> IO[bytes] | io.BufferedIOBase:
     return file
 
 
-def blocks(path: Path, size: int = BLOCK) -> Generator[bytes, None, None]:
-    """A file's unpacked bytes. The next block is unpacked while the caller parses this one."""
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes] | io.BufferedIOBase]:
+    """A file's unpacked content. Whatever shows it to be broken becomes a ``BadFileError``."""
     try:
         with ExitStack() as stack:
-            file = _open(path, stack)
-            pool = stack.enter_context(ThreadPoolExecutor(1))
-            block = file.read(size).removeprefix(codecs.BOM_UTF8)
-            while block:
-                ahead = pool.submit(file.read, size)
-                yield block
-                block = ahead.result()
+            yield _open(path, stack)
     except EOFError:
         raise BadFileError("it is cut short") from None
     except (gzip.BadGzipFile, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
         raise BadFileError(f"it cannot be unpacked ({error})") from None
+
+
+def blocks(path: Path, size: int = BLOCK) -> Generator[bytes, None, None]:
+    """A file's unpacked bytes. The next block is unpacked while the caller parses this one."""
+    with opened(path) as file, ThreadPoolExecutor(1) as pool:
+        block = file.read(size).removeprefix(codecs.BOM_UTF8)
+        while block:
+            ahead = pool.submit(file.read, size)
+            yield block
+            block = ahead.result()
 
 
 def head(path: Path) -> bytes:

@@ -43,12 +43,11 @@ def stage(
     """
     store = writer.store
     stored: Counter[str] = Counter()
-    for name, rows in delivery.tables.items():
+    for name in list(delivery.tables):
         if name not in _UNMARKED or delivery.simulated:
             _check_kind(delivery, store.simulated, result.feed)
-        store.tables.add(name, rows)
-        stored[name] = len(rows)
-    delivery.tables = {}
+        stored[name] = len(delivery.tables[name])
+        store.tables.add(name, delivery.tables.pop(name))
     batch = writer.incoming.start()
     try:
         gate, screening = None, Screening()

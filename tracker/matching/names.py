@@ -8,6 +8,7 @@ import pandas as pd
 from tracker.model.tables import make_table
 
 FACE_JOINT = " // "
+NAMING_COLUMNS = ["oracle_id", "name", "layout", "set_type", "faces", "flavor_name", "printed_name"]
 TEXT_JOINT = "\n//\n"
 _OTHER_NAME = 4  # Added to a card's rank for a name that only some copies bear.
 _NOT_PLAYED = ("token", "double_faced_token", "emblem", "art_series", "front_card")

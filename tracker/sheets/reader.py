@@ -5,6 +5,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -40,7 +41,7 @@ def read_sheet(
     data = path.read_bytes()
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise InputError("this is a workbook or an archive. Save or unpack it as CSV first.")
-    text = decode_text(data, "this").replace("\0", "")
+    text = unicodedata.normalize("NFC", decode_text(data, "this")).replace("\0", "")
     wanted = [*required, *optional]
 
     def known(heading: str) -> str:

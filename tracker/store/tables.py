@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from tracker.matching.names import index_names, index_translated_names
+from tracker.matching.names import NAMING_COLUMNS, index_names, index_translated_names
 from tracker.model.tables import TABLES, to_frame
 from tracker.store.files import read_parquet, release_memory, replacing
 
@@ -52,13 +52,17 @@ class StoredTables:
                 rows = rows[~_shares_key(rows, newer, key)]
             stored = stored[~_shares_key(stored, rows, key)]
             self._write(name, stored, rows)
+            del stored
         else:
             self._write(name, rows)
+        del rows
+        self._index(name)
 
     def drop(self, name: str, rows: pd.DataFrame) -> None:
         """Remove the stored rows that have these rows' keys."""
         stored = self.read(name)
         self._write(name, stored[~_shares_key(stored, rows, list(TABLES[name].key))])
+        self._index(name)
 
     def _write(self, name: str, *frames: pd.DataFrame) -> None:
         layout = TABLES[name]
@@ -76,13 +80,15 @@ class StoredTables:
                 write_statistics=[layout.order[0]],
                 write_page_checksum=True,
             )
+
+    def _index(self, name: str) -> None:
+        """Make the index of names that follows from a table."""
+        release_memory()
         if name == "printings":
             type_lines = self.read("cards", ["oracle_id", "type_line"])
-            self._write("names", index_names(to_frame(table), type_lines))
+            self._write("names", index_names(self.read(name, NAMING_COLUMNS), type_lines))
         if name == "translations":
-            named = to_frame(table.select(["oracle_id", "language", "printed_name"]))
-            del table
-            release_memory()
+            named = self.read(name, ["oracle_id", "language", "printed_name"])
             self._write("translated_names", index_translated_names(named, self.read("names")))
 
 

@@ -17,7 +17,8 @@ _REQUIRED = ("item_number", "item_title", "sold_for", "sale_date")
 def read_orders(path: Path, date_order: str | None, delivery: Delivery) -> list[Sale]:
     """One sale for each item sold, at its unit price without postage."""
     sheet = read_sheet(path, _REQUIRED, ["variation_details", "transaction_id"])
-    # Without a title: the report's footer, or an order's total, which would count twice.
+    sheet["item_number"] = sheet["item_number"].str.removesuffix(".0")
+    # The report's footer names no item, nor does an order's total, which would count twice.
     sheet = sheet[sheet["item_title"] != ""]
     if sheet.empty:
         return []
