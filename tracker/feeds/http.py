@@ -231,10 +231,6 @@ class Http:
                 raise FeedError(f"{error}. {_LATER}") from None
         raise AssertionError("unreachable")
 
-    def is_open(self, host: str) -> bool:
-        """False once a host is left alone for the rest of the run."""
-        return host not in self._closed
-
     def _back_off(self, url: str, error: _TooFastError) -> None:
         host = urlsplit(url).netloc
         wait = max(error.wait, self._rules.get(host, HostRules()).after_429)

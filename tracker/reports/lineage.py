@@ -49,9 +49,7 @@ def priced_lineage(
     named["released"] = named.groupby("set")["released"].transform("min")
     rows = ranges.variants_in_order(named, scope)
     rows["name"] = rows.pop("own_name")
-    ids = set(rows["scryfall_id"])
-    figures = ranges.market_figures(store, scope, ids, converter, current_only=True)
-    return ranges.with_figures(rows, figures, scope)
+    return ranges.priced_variants(store, scope, rows, converter)
 
 
 def compared_lineage(store: Store, scope: Scope, printings: pd.DataFrame) -> Lineage:

@@ -29,8 +29,7 @@ def priced(store: Store, scope: Scope, printings: pd.DataFrame) -> Report:
     """These printings' variants with their figures, by name."""
     variants = ranges.variants_in_order(printings.assign(treatment=treatments(printings)), scope)
     converter = Converter(store.tables, scope.currency)
-    figures = ranges.market_figures(store, scope, set(variants["scryfall_id"]), converter, True)
-    rows = ranges.with_figures(variants, figures, scope)
+    rows = ranges.priced_variants(store, scope, variants, converter)
     notes = converter.notes() + ranges.why_no_prices(store, scope, rows)
     return make_report(store, rows[COLUMNS], notes)
 

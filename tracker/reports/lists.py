@@ -64,7 +64,6 @@ def watch_list(store: Store, scope: Scope) -> Report:
     """The watched variants, in the columns of ``ranges``."""
     watched = _named(store, "watch").drop_duplicates(VARIANT)
     converter = Converter(store.tables, scope.currency)
-    figures = ranges.market_figures(store, scope, set(watched["scryfall_id"]), converter, True)
-    rows = ranges.with_figures(watched, figures, scope)
+    rows = ranges.priced_variants(store, scope, watched, converter)
     empty = [] if len(rows) else ["Nothing is watched. `tracker watch add CARD` adds a card."]
     return make_report(store, rows[ranges.COLUMNS], converter.notes() + empty)

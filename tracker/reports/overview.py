@@ -70,9 +70,7 @@ def set_overview(store: Store, scope: Scope, set_code: str) -> Overview:
         scope = scope.on(ONLINE)
     converter = Converter(store.tables, scope.currency)
     variants = ranges.variants_in_order(printings.assign(treatment=treatments(printings)), scope)
-    ids = set(variants["scryfall_id"])
-    figures = ranges.market_figures(store, scope, ids, converter, current_only=True)
-    rows = ranges.with_figures(variants, figures, scope)
+    rows = ranges.priced_variants(store, scope, variants, converter)
     return _overview(SetOverview, store, scope, printings.iloc[0], rows, converter)
 
 

@@ -118,6 +118,19 @@ def with_figures(variants: pd.DataFrame, figures: pd.DataFrame, scope: Scope) ->
     return rows.assign(currency=scope.currency)
 
 
+def priced_variants(
+    store: Store,
+    scope: Scope,
+    variants: pd.DataFrame,
+    converter: Converter,
+    everything: bool = False,
+) -> pd.DataFrame:
+    """Variants with their current figures. ``everything`` says that they span the catalog."""
+    ids = None if everything else set(variants["scryfall_id"].tolist())
+    figures = market_figures(store, scope, ids, converter, current_only=True)
+    return with_figures(variants, figures, scope)
+
+
 def why_no_prices(store: Store, scope: Scope, rows: pd.DataFrame) -> list[str]:
     """The next step for a user whose table came out without a single price."""
     if rows["price"].notna().any():

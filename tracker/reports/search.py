@@ -90,7 +90,7 @@ def search(store: Store, scope: Scope, query: Query) -> Report:
     notes = []
     prices_decide = query.bounded or sort == "price" or sort in CHANGES
     if prices_decide:
-        rows = _priced(store, scope, rows, converter, everything=not query.narrowed)
+        rows = ranges.priced_variants(store, scope, rows, converter, everything=not query.narrowed)
         notes += ranges.why_no_prices(store, scope, rows) if len(rows) else []
     if query.bounded:
         if unpriced := int(rows["price"].isna().sum()):
@@ -103,7 +103,7 @@ def search(store: Store, scope: Scope, query: Query) -> Report:
     rows = _sorted(rows, sort, query.descending).iloc[: min(query.limit or matched, matched)]
     if not prices_decide:
         everything = not query.narrowed and len(rows) == matched
-        rows = _priced(store, scope, rows, converter, everything)
+        rows = ranges.priced_variants(store, scope, rows, converter, everything)
         if 0 < len(rows) == matched:
             notes += ranges.why_no_prices(store, scope, rows)
         elif matched and rows["price"].isna().all():  # The rows that were cut may have prices.
@@ -248,14 +248,6 @@ def _legal_in(legalities: pd.Series, text: str) -> np.ndarray:
     wanted = choose("format", "commander" if word == "edh" else word, known)
     status = pc.map_lookup(maps, wanted, "first")
     return np.asarray(pc.is_in(status, pa.array(_PLAYABLE)))
-
-
-def _priced(
-    store: Store, scope: Scope, variants: pd.DataFrame, converter: Converter, everything: bool
-) -> pd.DataFrame:
-    ids = None if everything else set(variants["scryfall_id"].tolist())
-    figures = ranges.market_figures(store, scope, ids, converter, current_only=True)
-    return ranges.with_figures(variants, figures, scope)
 
 
 def _sorted(rows: pd.DataFrame, sort: str, descending: bool) -> pd.DataFrame:

@@ -121,7 +121,7 @@ def chosen_printing(store: Store, scope: Scope, card: str) -> tuple[pd.DataFrame
     printing = found.one_printing(scope.as_of)
     if scope.paper and not printing["paper"]:
         scope = scope.on(ONLINE)
-    return found.lineage[found.lineage["oracle_id"] == printing["oracle_id"]], printing, scope
+    return found.lineage_of(printing), printing, scope
 
 
 def printed_name(store: Store, printing: pd.Series, language: str) -> PrintedName | None:
@@ -144,15 +144,11 @@ def _is_priced(panel: Panel) -> bool:
 def _panels(
     store: Store, scope: Scope, variants: pd.DataFrame, converter: Converter
 ) -> list[Panel]:
-    ids = set(variants["scryfall_id"])
-    figures = ranges.market_figures(
-        store, scope, ids, Converter(store.tables, scope.currency), True
-    )
+    rows = ranges.priced_variants(store, scope, variants, Converter(store.tables, scope.currency))
     points = _points(store, scope, variants, converter)
     sales = _sales(store, points[points["market"] == "ebay"], converter)
     return [
-        Panel(row["finish"], row, _of(points, row), _of(sales, row))
-        for _, row in ranges.with_figures(variants, figures, scope).iterrows()
+        Panel(row["finish"], row, _of(points, row), _of(sales, row)) for _, row in rows.iterrows()
     ]
 
 

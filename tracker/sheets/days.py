@@ -9,7 +9,6 @@ from dateutil import parser
 from tracker.model.days import utc_day
 from tracker.model.errors import InputError
 
-DATE_ORDERS = ("dmy", "mdy")
 _YEAR_LAST = re.compile(r"(\d{1,2})([./ -]) ?(\d{1,2})[./ -] ?(\d{4}|\d{2})(?!\d)")
 _SPREADSHEET_SERIAL = re.compile(r"[3-6]\d{4}([.,]\d+)?")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)

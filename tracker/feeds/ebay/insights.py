@@ -9,10 +9,11 @@ from urllib.parse import urlencode
 import msgspec
 import numpy as np
 
-from tracker.feeds.ebay.sales import MAYBE_OFFER, PICK, Judge, Sale
+from tracker.feeds.ebay.sales import MAYBE_OFFER, Judge, Sale
 from tracker.feeds.feed import Context, Delivery, Step, decode_each
 from tracker.feeds.http import TRIES, Http, RefusedError, Secret
 from tracker.matching.names import FACE_JOINT
+from tracker.matching.title_words import PICK
 from tracker.matching.variants import under_current_ids
 from tracker.model import days
 from tracker.model.errors import BadFileError, FeedError, NotSetUpError

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from tracker.feeds.ebay.sales import PICK, Sale
+from tracker.feeds.ebay.sales import Sale
 from tracker.feeds.feed import Delivery
+from tracker.matching.title_words import PICK
 from tracker.sheets.amounts import read_amounts
 from tracker.sheets.days import read_days
 from tracker.sheets.problems import Problems

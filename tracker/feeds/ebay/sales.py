@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from tracker.feeds.feed import Delivery
+from tracker.matching.title_words import PICK
 from tracker.matching.titles import TitleMatcher
 from tracker.matching.variants import under_current_ids
 from tracker.model.days import FIRST_DAY, latest_day
@@ -21,7 +22,6 @@ ACCEPTED_OFFER = "accepted offer"
 MAYBE_OFFER = "may be an accepted offer"
 PRICE_RANGE = "price range"
 LOOSE_MATCH = "loose match"
-PICK = "pick-your-card listing"
 _NO_RATE = "no exchange rate"
 REJECTED = "rejected by you"
 COUNTED = "counted"
