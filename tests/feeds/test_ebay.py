@@ -338,3 +338,10 @@ def test_orders_of_one_listing_are_sales_of_their_own(shop):
 def test_wording_that_may_mean_another_thing_does_not_count(shop, word):
     ingest(shop, page(listing(1, title=f"{TITLE} {word}")))
     assert shop.stored() == []
+
+
+def test_a_sale_in_pounds_is_drawn_like_any_other(shop, tmp_path):
+    shop.rates({ago(1): {"USD": "1.2", "GBP": "0.8"}})
+    ingest(shop, page(listing(1, "£4.00", caption="Sold 9 Mar 2026")))
+    assert "exchange rate" not in shop("chart", "abc/1", "--output", "c.svg").stderr
+    assert "1 eBay sale" in (tmp_path / "c.svg").read_text("utf-8")

@@ -146,19 +146,20 @@ def _panels(
 ) -> list[Panel]:
     rows = ranges.priced_variants(store, scope, variants, Converter(store.tables, scope.currency))
     points = _points(store, scope, variants, converter)
-    sales = _sales(store, points[points["market"] == "ebay"], converter)
+    sales = _sales(store, scope, points[points["market"] == "ebay"])
     return [
         Panel(row["finish"], row, _of(points, row), _of(sales, row)) for _, row in rows.iterrows()
     ]
 
 
-def _sales(store: Store, medians: pd.DataFrame, converter: Converter) -> pd.DataFrame:
+def _sales(store: Store, scope: Scope, medians: pd.DataFrame) -> pd.DataFrame:
     """The sales behind eBay's daily medians: none where the median is not believed or not seen."""
     if medians.empty:
         return medians[[*_DAY, "price"]]
     sales = store.tables.read("sales", [*_DAY, "cents", "currency", "reason"])
     sales = under_current_ids(store.tables, sales[sales["reason"].isna()])
     sales = sales.merge(medians[_DAY].astype(dict.fromkeys(VARIANT, "str")))
+    converter = Converter(store.tables, scope.currency, set(sales["currency"]))
     return _priced(sales.astype({"currency": "category"}), converter)[[*_DAY, "price"]]
 
 
