@@ -9,8 +9,10 @@ import pandas as pd
 import pyarrow as pa
 
 from tracker.model.scope import Scope
-from tracker.reports import crosscheck, history, lineage, ranges
+from tracker.reports import crosscheck, history, holdings, lineage, ranges
 from tracker.reports.report import Report
+from tracker.reports.valuation import group_rows, holding_rows, value_collection
+from tracker.reports.value_history import history_rows, value_history
 from tracker.store.home import find_home
 from tracker.store.store import Store
 
@@ -102,6 +104,43 @@ class Tracker:
         scope = self._scope(as_of, days, currency, markets, raw)
         scope = scope if markets else scope.on_every_market()
         return _rows(crosscheck.crosscheck(self._store, scope, card, finish))
+
+    def holdings(self, name: str | None = None) -> pd.DataFrame:
+        """The cards of one collection, or of all."""
+        return _rows(holdings.holdings(self._store, name))
+
+    def collection_value(
+        self,
+        name: str | None = None,
+        *,
+        by: str | None = None,
+        min_price: float | None = None,
+        as_of: date | str | None = None,
+        days: int | None = None,
+        currency: str | None = None,
+        markets: str | Sequence[str] = (),
+        raw: bool = False,
+    ) -> pd.DataFrame:
+        """Each holding's price, value, cost and gain; or totals ``by`` binder, set or rarity."""
+        store, scope = self._store, self._scope(as_of, days, currency, markets, raw)
+        found = value_collection(store, scope, name, min_price)
+        return _rows(holding_rows(store, found) if by is None else group_rows(store, found, by))
+
+    def collection_history(
+        self,
+        name: str | None = None,
+        *,
+        as_of: date | str | None = None,
+        days: int | None = None,
+        currency: str | None = None,
+        markets: str | Sequence[str] = (),
+        raw: bool = False,
+    ) -> pd.DataFrame:
+        """What today's holdings were worth on each day of the window."""
+        store, scope = self._store, self._scope(as_of, days, currency, markets, raw)
+        return _rows(
+            history_rows(store, value_history(store, value_collection(store, scope, name)))
+        )
 
     def _scope(
         self,

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from tracker.cli import cards, chart, collecting, own, pages, search
+from tracker.cli import cards, chart, collecting, collection, own, pages, search
 from tracker.cli.options import home_options
 from tracker.model.errors import InputError, TrackerError, explain
 from tracker.model.version import VERSION
@@ -18,7 +18,7 @@ _COMMANDS = [
     collecting.run, collecting.update, collecting.ingest, collecting.accept, collecting.report,
     collecting.demo, cards.show, cards.crosscheck, cards.variants, cards.history, chart.chart,
     cards.rulings, cards.ranges, search.search, pages.serve, pages.site,
-    own.observe, own.sales, own.watch,
+    collection.collection, own.observe, own.sales, own.watch,
 ]  # fmt: skip
 
 

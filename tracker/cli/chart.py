@@ -1,16 +1,18 @@
 """The command that draws charts."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from tracker.cli.options import CARD_HELP, card_argument, output_path, price_options
+from tracker.cli.options import CARD_HELP, card_argument, picture_path, price_options
 from tracker.model.errors import InputError
 
 if TYPE_CHECKING:
     from tracker.model.scope import Scope
     from tracker.render.chart import Chartable
+    from tracker.reports.value_history import ValueHistory
     from tracker.store.store import Store
 
 
@@ -37,10 +39,7 @@ def chart(
     output: str | None,
 ) -> None:
     """Draw the prices of a printing, a family, a lineage or a set, and print the file's name."""
-    from tracker.cli.printing import say, warn
-    from tracker.model.settings import CHART_FORMATS
-    from tracker.model.words import SIMULATED_LABEL
-    from tracker.render.chart import chart_name, save_chart
+    from tracker.render.chart import chart_name
     from tracker.reports.overview import lineage_overview, set_overview
     from tracker.reports.timeline import family_timeline, timeline
 
@@ -62,11 +61,17 @@ def chart(
         drawn = timeline(store, scope, card, finish)
     if lang is not None:
         drawn = _titled_in(lang, store, drawn)
-    path = output_path(output or chart_name(drawn, "png"))
-    if path.suffix.lower()[1:] not in CHART_FORMATS:
-        raise InputError(f"{path} is not a kind of picture. End its name in .png, .svg or .pdf.")
+    print_chart(drawn, picture_path(output or chart_name(drawn, "png")))
+
+
+def print_chart(drawn: "Chartable | ValueHistory", path: Path) -> None:
+    """Save a chart, and print its file's name."""
+    from tracker.cli.printing import say, warn
+    from tracker.model.words import SIMULATED_LABEL
+    from tracker.render.chart import save_chart
+
     save_chart(drawn, path)
-    warn([SIMULATED_LABEL] * store.simulated + drawn.notes)
+    warn([SIMULATED_LABEL] * drawn.simulated + drawn.notes)
     say(str(path))
 
 

@@ -9,6 +9,7 @@ import click
 from tracker.cli.options import (
     Output,
     as_of_option,
+    date_order_option,
     given_home,
     home_options,
     open_store,
@@ -53,6 +54,8 @@ def _report(store: "Store", scope: "Scope", also: Sequence[str] = ()) -> int:
         f"Report in {written.index.parent}: ranges.csv ({counted(written.variants, 'variant')}, "
         f"{written.priced:,} with a price), {counted(written.charts, 'chart')} and index.html"
     )
+    if written.collection:
+        say(f"{written.collection} See collection.html there." + " (Simulated.)" * store.simulated)
     return 3 if written.problems else 0
 
 
@@ -95,11 +98,7 @@ def update(feeds: Sequence[str], mirror: str | None) -> None:
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
 )
 @click.option("--date", "day", metavar="DAY", help="The day of a file that does not say its own.")
-@click.option(
-    "--date-order",
-    type=click.Choice(["dmy", "mdy"], case_sensitive=False),
-    help="How to read dates such as 01/02/2026 in your own files.",
-)
+@date_order_option
 @click.option("--card", metavar="CARD", help="The printing that a saved eBay page was about.")
 @home_options
 def ingest(
@@ -168,6 +167,7 @@ def demo() -> None:
         printing.say("Collecting simulated prices from a mirror on this machine")
         status = _update(store, OPEN_FEEDS, mirror.url, quiet=True)
         _print_results(mirror.load_saved_files())
+        printing.say(f"{'collection':<13}{'stored':<12}{mirror.load_collection()}")
     if status := status or _report(store, store.settings.scope(), ["mkm/127", "pmkm/127s"]):
         raise SystemExit(status)
     scope = store.settings.scope()
@@ -186,6 +186,7 @@ def demo() -> None:
         ["variants", CARD],
         ["chart", "mkm/127"],
         ["ranges", "--set", "mkm"],
+        ["collection", "value"],
     ):
         printing.say(f"  {command_line(*where, *words)}")
     printing.say(f"\nTo browse it all: {command_line(*where, 'serve')}")

@@ -45,6 +45,12 @@ as_of_option = click.option(
     "--as-of", metavar="DAY", help="See nothing after this day (YYYY-MM-DD). Default: today in UTC."
 )
 
+date_order_option = click.option(
+    "--date-order",
+    type=click.Choice(["dmy", "mdy"], case_sensitive=False),
+    help="How to read dates such as 01/02/2026 in your own files.",
+)
+
 update_options = _together(
     click.option(
         "--feed",
@@ -71,7 +77,8 @@ def card_argument(required: bool = True) -> Callable[[Command], Command]:
     )
 
 
-def _language(context: click.Context, option: click.Parameter, text: str | None) -> str | None:
+def read_language(context: click.Context, option: click.Parameter, text: str | None) -> str | None:
+    """The value of a ``--lang`` flag."""
     from tracker.model.languages import check_language
 
     return None if text is None else check_language(text)
@@ -81,7 +88,7 @@ language_option = click.option(
     "--lang",
     "language",
     metavar="CODE",
-    callback=_language,
+    callback=read_language,
     help="Your language, such as fr, de, ja or zhs. Default: the settings', else en.",
 )
 
@@ -167,4 +174,14 @@ def output_path(text: str) -> Path:
     path = Path(text).expanduser()
     if path.is_dir():
         raise InputError(f"{path} is a folder. Give --output the name of a file.")
+    return path
+
+
+def picture_path(text: str) -> Path:
+    """The value of a chart's ``--output`` flag."""
+    from tracker.model.settings import CHART_FORMATS
+
+    path = output_path(text)
+    if path.suffix.lower()[1:] not in CHART_FORMATS:
+        raise InputError(f"{path} is not a kind of picture. End its name in .png, .svg or .pdf.")
     return path

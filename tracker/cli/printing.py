@@ -60,15 +60,17 @@ def print_report(
     scope: Scope,
     table: Callable[[pd.DataFrame, Scope], Iterable[str]],
     output: Output,
+    whole: bool = False,
 ) -> None:
-    """Print rows in the format that was asked for."""
+    """Print rows in the format that was asked for. A ``whole`` table shortens itself."""
     rows, notes = report.rows, report.notes
     if output.format != "table":
         with destination(output) as file:
             (write_csv if output.format == "csv" else write_json)(rows, file)
         warn(notes)
         return
-    if output.path is None and sys.stdout.isatty() and len(rows) > _MOST_ROWS_ON_A_TERMINAL:
+    on_terminal = output.path is None and sys.stdout.isatty()
+    if on_terminal and not whole and len(rows) > _MOST_ROWS_ON_A_TERMINAL:
         notes += (
             f"These are the first {_MOST_ROWS_ON_A_TERMINAL:,} of {counted(len(rows), 'row')}. "
             "Add --output FILE.csv for all of them.",

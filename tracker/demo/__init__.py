@@ -7,14 +7,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tracker.demo.catalog import CARD, make_catalog
+from tracker.demo.collection import write_collection
 from tracker.demo.languages import write_translations
 from tracker.demo.mirror import write_mirror
 from tracker.demo.saved import write_ebay_page, write_starcity
 from tracker.demo.server import serving
 from tracker.feeds.feed import Saved
+from tracker.holdings.reading import Hints
+from tracker.jobs.importing import Request, import_file
 from tracker.jobs.ingest import ingest
 from tracker.jobs.results import FeedResult
 from tracker.model import days
+from tracker.store.store import Store
 from tracker.store.writer import writing
 
 __all__ = ["CARD", "demo_mirror"]
@@ -30,10 +34,15 @@ class Simulation:
     home: Path
     url: str
     saved: dict[str, Saved]
+    collection: Path
 
     def load_saved_files(self) -> list[FeedResult]:
         """Load the saved files, once the catalog is stored."""
         return [ingest(self.home, kind, files) for kind, files in self.saved.items()]
+
+    def load_collection(self) -> str:
+        """Import the collection, and say what it is."""
+        return import_file(Store(self.home), self.collection, Hints(), Request("demo")).lines[0]
 
 
 @contextmanager
@@ -53,4 +62,4 @@ def demo_mirror(home: Path) -> Iterator[Simulation]:
             "translations": Saved([write_translations(folder)]),
         }
         with serving(folder) as url:
-            yield Simulation(home, url, saved)
+            yield Simulation(home, url, saved, write_collection(folder, day, printings))

@@ -51,6 +51,7 @@ class Context:
     memory: Mapping[str, Any]
     held_days: set[date]  # Recent days whose prices this feed delivered, and the store still has.
     lost_days: set[date]  # Those that have gone from the store since, wholly or in part.
+    dearest_holdings: Callable[[], list[str]]  # Their printings; dear to work out.
 
     @cached_property
     def offers(self) -> OfferMatcher:

@@ -4,17 +4,22 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 
 from tracker.feeds.feed import Context, Delivery
+from tracker.jobs.importing import match_again
 from tracker.jobs.results import FeedResult
 from tracker.jobs.screening import Screening
 from tracker.matching.variants import VariantGate
 from tracker.model import days as calendar
-from tracker.model.errors import BadFileError, InputError
+from tracker.model.errors import BadFileError, InputError, StoreError
 from tracker.model.phrases import listed
+from tracker.model.scope import make_scope
 from tracker.model.words import FEEDS, market_title
+from tracker.reports.valuation import value_collection
 from tracker.store.staging import Batch
+from tracker.store.store import Store
 from tracker.store.writer import Writer, writing
 
 _COVERED = "covered"  # In a feed's memory: for each recent day, the shards that it filled.
@@ -30,7 +35,9 @@ def context_for(writer: Writer, feed: str) -> Context:
     covered = {date.fromisoformat(day): set(of) for day, of in memory.get(_COVERED, {}).items()}
     held = store.prices.coverage(min(covered), max(covered)) if covered else {}
     lost = {day for day, shards in covered.items() if not shards <= held.get(day, set())}
-    return Context(store.tables, store.settings, memory, set(covered) - lost, lost)
+    return Context(
+        store.tables, store.settings, memory, set(covered) - lost, lost, partial(_dearest, store)
+    )
 
 
 def stage(
@@ -127,6 +134,25 @@ def _remember_coverage(batch: Batch, delivery: Delivery, context: Context) -> No
     }
 
 
+def _match_collections(store: Store, results: Sequence[FeedResult]) -> None:
+    for result in [each for each in results if {"printings", "translations"} & set(each.stored)][
+        :1
+    ]:
+        try:
+            result.notes += match_again(store)
+        except StoreError as error:  # The prices are stored, and their run must be recorded.
+            result.errors.append(str(error))
+
+
+def _dearest(store: Store) -> list[str]:
+    """The printings of the user's dearest holdings."""
+    if not (store.settings.ebay.holdings and store.has_catalog and store.collections.all()):
+        return []
+    rows = value_collection(store, make_scope(None, 90, "USD", (), False)).rows
+    rows = rows[rows["price"].notna()].sort_values("price", ascending=False, kind="stable")
+    return rows.drop_duplicates("name")["scryfall_id"].head(store.settings.ebay.holdings).tolist()
+
+
 @contextmanager
 def recorded_run(home: Path, command: str, results: Sequence[FeedResult]) -> Iterator[Writer]:
     """Lock the store for a job, and keep the record of its ``results`` when it ends."""
@@ -134,6 +160,7 @@ def recorded_run(home: Path, command: str, results: Sequence[FeedResult]) -> Ite
     with writing(home) as writer:
         writer.merge()  # Whatever an interrupted run left waiting.
         yield writer
+        _match_collections(writer.store, results)
         writer.record_run(
             {
                 "command": command,

@@ -11,6 +11,7 @@ from tracker.model.phrases import counted
 from tracker.model.progress import Progress
 from tracker.model.scope import Scope
 from tracker.model.tables import records
+from tracker.render import valuation as words
 from tracker.render.chart import chart_name, save_chart
 from tracker.render.data import write_csv
 from tracker.render.files import output_file
@@ -18,6 +19,8 @@ from tracker.reports.freshness import freshness
 from tracker.reports.movers import biggest_movers
 from tracker.reports.ranges import ranges
 from tracker.reports.timeline import timeline
+from tracker.reports.valuation import value_collection
+from tracker.reports.value_history import value_history
 from tracker.store.store import Store
 
 
@@ -31,6 +34,7 @@ class Written:
     charts: int
     notes: list[str]
     problems: list[str]
+    collection: str | None  # Its total, in words.
 
 
 def write_report(store: Store, scope: Scope, also: Sequence[str] = ()) -> Written:
@@ -61,11 +65,20 @@ def write_report(store: Store, scope: Scope, also: Sequence[str] = ()) -> Writte
     site = StaticSite(store, scope, folder, {*named, *movers["scryfall_id"]})
     site.write_pages(Progress())
     priced = int(rows["price"].notna().sum())
+    lead = f"{counted(len(rows), 'variant')}, {priced:,} with a price."
+    buttons, worth = [("Every variant (CSV)", "ranges.csv")], None
+    if store.collections.all():
+        history = value_history(store, value_collection(store, scope))
+        charts.add(name := f"charts/collection.{settings.chart_format}")
+        save_chart(history, folder.claim(name))
+        buttons.insert(0, ("Your collection", site.write_collection(history)))
+        worth = f"{words.title(history.valuation)}: {words.worth(history.valuation)}; "
+        worth += f"{words.sources(history.valuation)}."
     index = site.write_index(
         f"Report of {scope.as_of}",
-        f"{counted(len(rows), 'variant')}, {priced:,} with a price.",
+        " ".join(filter(None, [lead, worth])),
         notes=notes + problems,
-        buttons=[("Every variant (CSV)", "ranges.csv")],
+        buttons=buttons,
         tables=[
             ("Cards", records(rows[rows["scryfall_id"].isin(named)])),
             ("The week's biggest movers", records(movers)),
@@ -73,4 +86,4 @@ def write_report(store: Store, scope: Scope, also: Sequence[str] = ()) -> Writte
         feeds=freshness(store),
     )
     folder.finish()
-    return Written(index, len(rows), priced, len(charts), notes, problems)
+    return Written(index, len(rows), priced, len(charts), notes, problems, worth)

@@ -23,7 +23,10 @@ from tracker.reports import listings
 from tracker.reports.charts import page_chart
 from tracker.reports.facts import artists_of
 from tracker.reports.history import history
+from tracker.reports.portfolio import portfolio
 from tracker.reports.summary import summarise_card
+from tracker.reports.valuation import holding_rows
+from tracker.reports.value_history import ValueHistory, history_rows
 from tracker.store.store import Store
 
 _NEWS_EVERY = 25  # Pages.
@@ -80,6 +83,20 @@ class StaticSite:
             self._folder.write_csv(self._file("artist", listing.about["name"]), listing.report.rows)
             self._page(str(self.artist(name)), "artist", self._scope, listing=listing)
 
+    def write_collection(self, history: ValueHistory) -> str:
+        """The private page of all collections, with its files; returns the page's name."""
+        store, valuation = self._store, history.valuation
+        self._folder.write_csv(self._file("collection", ""), holding_rows(store, valuation).rows)
+        days = history_rows(store, history).rows
+        self._folder.write_csv(self._file("collection-history", ""), days)
+        for narrow in False, True:
+            self._folder.write(
+                self._figure("collection", "", None, narrow), chart_svg(history, narrow)
+            )
+        content = portfolio(store, valuation, None)
+        self._page("collection.html", "collection", self._scope, portfolio=content)
+        return "collection.html"
+
     def write_index(self, title: str, lead: str, **content: Any) -> Path:
         """The first page."""
         sets = listings.all_sets(self._store) if self._sets else pd.DataFrame({"set": []})
@@ -101,7 +118,13 @@ class StaticSite:
         words = printing["name"][:60], printing["set"], printing["collector_number"], subject[:6]
         return file_stem(*words)
 
+    def _figure(self, kind: str, subject: str, finish: str | None, narrow: bool) -> str:
+        label = f"{self._label(subject)}-" if subject else ""
+        return f"figures/{label}{file_stem(finish or kind)}{'-narrow' * narrow}.svg"
+
     def _file(self, kind: str, subject: str) -> str:
+        if kind.startswith("collection"):
+            return f"{kind}.csv"
         return f"data/{self._label(subject)}{'.json' if kind == 'json' else f'-{kind}.csv'}"
 
     def home(self) -> str:
@@ -121,8 +144,7 @@ class StaticSite:
         return f"artist-{_safe(name)}.html" if name in self._artists else None
 
     def chart(self, kind: str, subject: str, finish: str | None, narrow: bool) -> str:
-        stem = f"figures/{self._label(subject)}-{file_stem(finish or kind)}"
-        names = {False: f"{stem}.svg", True: f"{stem}-narrow.svg"}
+        names = {width: self._figure(kind, subject, finish, width) for width in (False, True)}
         if names[narrow] not in self._folder.written:
             chart = page_chart(self._store, self._scope, kind, subject, finish)
             for width, name in names.items():

@@ -29,7 +29,8 @@ def plain_number(numbers: pd.Series) -> pd.Series:
     return numbers.str.lower().str.replace(r"(^|\D)0+(\d)", r"\1\2", regex=True)
 
 
-def _digits(numbers: pd.Series) -> pd.Series:
+def number_digits(numbers: pd.Series) -> pd.Series:
+    """The last run of digits in each collector number."""
     return plain_number(numbers).str.replace(r"^(?:.*\D)?(\d+)\D*$", r"\1", regex=True)
 
 
@@ -103,7 +104,7 @@ class OfferMatcher:
         # Shops number some old sets in their own way, which is harmless where a card comes once.
         number_fits = (
             claims["number"].isna()
-            | (_digits(claims["number"]) == _digits(by_id["number"]))
+            | (number_digits(claims["number"]) == number_digits(by_id["number"]))
             | ((claims["set"] == by_id["set"]) & (by_id["family_size"] == 1).fillna(False))
         )
         believed = by_id["scryfall_id"].notna() & number_fits & ~elsewhere

@@ -31,7 +31,7 @@ _ALIASES = {
 }  # fmt: skip
 # Words that stand for every set with them in its name.
 _BLOCKS = "eldraine, alara, capenna, khans, masters, remastered, duel deck, comic con"
-_ORDINALS = {
+ORDINALS = {
     "fourth": "4th", "fifth": "5th", "sixth": "6th", "seventh": "7th", "eighth": "8th",
     "ninth": "9th", "tenth": "10th",
 }  # fmt: skip
@@ -115,5 +115,5 @@ def _spellings(name: str) -> set[str]:
         found.add("commander " + key.removesuffix(" commander"))
     if year := re.fullmatch(r"(?:core set|magic) (20\d\d)", key):
         found |= {f"core {year[1]}", f"core set {year[1]}", f"{year[1]} core set"}
-    found |= {" ".join(_ORDINALS.get(word, word) for word in one.split()) for one in found}
+    found |= {" ".join(ORDINALS.get(word, word) for word in one.split()) for one in found}
     return found | {one.removesuffix(" edition") for one in found}

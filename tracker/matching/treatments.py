@@ -81,7 +81,12 @@ def number_order(numbers: pd.Series) -> pd.Series:
 
 
 def ordinary_printing(printings: pd.DataFrame, as_of: date) -> pd.Series:
-    """The copy that a bare name means: the newest plain English paper one of a regular set.
+    """The copy that a bare name means: the newest plain English paper one of a regular set."""
+    return printings.iloc[int(ordinary_first(printings, as_of)[0])]
+
+
+def ordinary_first(printings: pd.DataFrame, as_of: date) -> pd.Index:
+    """The printings' positions, from the most ordinary to the least.
 
     A core set or expansion comes before a reprint set, unless it is old enough to be collected.
     """
@@ -102,6 +107,4 @@ def ordinary_printing(printings: pd.DataFrame, as_of: date) -> pd.Series:
             "suffix": printings["collector_number"],
         }
     )
-    return printings.iloc[
-        int(order.reset_index(drop=True).sort_values(list(order.columns)).index[0])
-    ]
+    return order.reset_index(drop=True).sort_values(list(order.columns)).index

@@ -24,9 +24,15 @@ def divide_half_up(numerators: Ints, denominators: Ints) -> Ints:
 class Converter:
     """Converts into one currency, and keeps count of what it could not."""
 
-    def __init__(self, tables: Tables, currency: str, sources: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        tables: Tables,
+        currency: str,
+        sources: Collection[str] = (),
+        noun: str = "observation",
+    ) -> None:
         """``sources`` are the currencies to convert from, beside dollars and euros."""
-        self._currency = currency
+        self._currency, self._noun = currency, noun
         rates = tables.read("rates", where={"currency": {"USD", currency, *sources}})
         # Every publication has USD, so a currency that is absent from one has no rate that day.
         self._days = np.unique(day_numbers(rates["day"]))
@@ -74,13 +80,13 @@ class Converter:
         notes = []
         if self._left_out:
             notes.append(
-                f"Left out: {counted(self._left_out, 'observation')} in "
+                f"Left out: {counted(self._left_out, self._noun)} in "
                 f"{listed(sorted(self._unrated))} with no exchange rate to {self._currency}. "
                 + advice
             )
         if self._old_rate is not None:
             notes.append(
-                f"Later prices are converted at the rate of {numbered_day(self._old_rate)}, "
+                f"Later {self._noun}s are converted at the rate of {numbered_day(self._old_rate)}, "
                 f"the last one stored before them. {advice}"
             )
         return notes

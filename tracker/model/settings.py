@@ -15,11 +15,13 @@ from tracker.model.languages import ENGLISH, check_language
 from tracker.model.phrases import choose, listed, unknown
 from tracker.model.scope import Scope, check_currency, check_markets, check_window, make_scope
 from tracker.model.text import decode_text
-from tracker.model.words import FEEDS
+from tracker.model.words import FEEDS, PAPER_MARKETS
 
 CHART_FORMATS = ("png", "svg", "pdf")
 
 _Section = TypeVar("_Section", bound=msgspec.Struct)
+_Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]
+_Amount = Annotated[float, msgspec.Meta(ge=0, le=10**6)]
 
 
 class ReportSettings(msgspec.Struct, frozen=True):
@@ -35,6 +37,39 @@ class EbaySettings(msgspec.Struct, frozen=True):
     """How much to ask of Marketplace Insights."""
 
     budget: Annotated[int, msgspec.Meta(ge=0)] = 100
+    holdings: Annotated[int, msgspec.Meta(ge=0)] = 20
+
+
+class Discounts(msgspec.Struct, frozen=True):
+    """Per cent taken off a holding's value for its condition."""
+
+    lp: _Percent = 0
+    mp: _Percent = 0
+    hp: _Percent = 0
+    dmg: _Percent = 0
+
+
+class Fees(msgspec.Struct, frozen=True):
+    """What selling one card on its own costs, in per cent and in the market's currency."""
+
+    commission: _Percent = 0
+    commission_cap: _Amount = 0  # 0 is none.
+    payment: _Percent = 0
+    order_fee: _Amount = 0
+    postage: _Amount = 0
+
+
+class SellSettings(msgspec.Struct, frozen=True):
+    """Where the user can sell, and at what cost."""
+
+    markets: tuple[str, ...] = ()
+    least: _Amount = 0.25
+    tcgplayer: Fees = Fees(10.75, 75, 2.5, 0.3, 1)
+    cardmarket: Fees = Fees(5)
+    manapool: Fees = Fees(5, 0, 2.9, 0.3, 1)
+    ebay: Fees = Fees(13.25, 0, 0, 0.4, 1)
+    cardkingdom: Fees = Fees()
+    starcity: Fees = Fees()
 
 
 class Keys(msgspec.Struct, frozen=True):
@@ -73,6 +108,8 @@ class Settings(msgspec.Struct, frozen=True):
     language: str = ENGLISH
     languages: tuple[str, ...] = ()
     report: ReportSettings = ReportSettings()
+    discounts: Discounts = Discounts()
+    sell: SellSettings = SellSettings()
     ebay: EbaySettings = EbaySettings()
     keys: Keys = Keys()
 
@@ -104,6 +141,7 @@ def check_feeds(names: Sequence[str]) -> tuple[str, ...]:
 _CHECKS: dict[str, Callable[[Any], Any]] = {
     "currency": check_currency,
     "markets": check_markets,
+    "sell.markets": lambda names: tuple(choose("market", n, PAPER_MARKETS) for n in names),
     "window": check_window,
     "feeds": check_feeds,
     "language": check_language,
@@ -126,7 +164,7 @@ def load_settings(path: Path) -> Settings:
         return Settings()
     text = re.sub(r"\r\n?", "\n", decode_text(path.read_bytes(), str(path)))
     try:
-        return _section(Settings, tomllib.loads(text), "")
+        return _section(Settings(), tomllib.loads(text), "")
     except tomllib.TOMLDecodeError as error:
         raise InputError(
             f"{path} is not valid TOML: {error}. "
@@ -145,8 +183,8 @@ def _keys(kind: type[msgspec.Struct], prefix: str = "") -> list[str]:
     return keys
 
 
-def _section(kind: type[_Section], table: dict[str, Any], prefix: str) -> _Section:
-    fields = {field.name: field for field in msgspec.structs.fields(kind)}
+def _section(defaults: _Section, table: dict[str, Any], prefix: str) -> _Section:
+    fields = {field.name: field for field in msgspec.structs.fields(defaults)}
     values: dict[str, Any] = {}
     for written, value in table.items():
         name = written.lower().replace("-", "_")
@@ -154,13 +192,13 @@ def _section(kind: type[_Section], table: dict[str, Any], prefix: str) -> _Secti
             raise InputError(_wrong_key(name, prefix, list(fields)))
         if name in values:
             raise InputError(f"{prefix}{name} is set twice. Keep one.")
-        default = fields[name].default
+        default = getattr(defaults, name)
         if isinstance(default, msgspec.Struct) and isinstance(value, dict):
-            values[name] = _section(type(default), value, f"{prefix}{name}.")
+            values[name] = _section(default, value, f"{prefix}{name}.")
         else:
             one_for_many = isinstance(default, tuple) and isinstance(value, str)
             values[name] = _value(prefix + name, [value] if one_for_many else value, fields[name])
-    return kind(**values)
+    return msgspec.structs.replace(defaults, **values)
 
 
 def _wrong_key(name: str, prefix: str, known: list[str]) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 from matplotlib import style
 
+from tracker.render.charts.collection import draw_collection
 from tracker.render.charts.family import draw_family
 from tracker.render.charts.overview import draw_overview
 from tracker.render.charts.printing import draw_printing
@@ -16,6 +17,7 @@ from tracker.render.charts.style import PAPER, style_sheet
 from tracker.render.files import file_stem, output_file
 from tracker.reports.overview import Overview, SetOverview
 from tracker.reports.timeline import FamilyTimeline, Timeline
+from tracker.reports.value_history import ValueHistory
 
 Chartable = Timeline | FamilyTimeline | Overview
 
@@ -42,23 +44,25 @@ def chart_name(chartable: Chartable, extension: str) -> str:
     return f"{file_stem(*words)}.{extension}"
 
 
-def save_chart(chartable: Chartable, path: Path) -> None:
+def save_chart(chartable: Chartable | ValueHistory, path: Path) -> None:
     """Draw the chart with its title, on white, in the format of the path's extension."""
     picture = _picture(chartable, FILE, path.suffix[1:].lower())
     with output_file(path) as file:
         file.write(picture)
 
 
-def chart_svg(chartable: Chartable, narrow: bool = False) -> bytes:
+def chart_svg(chartable: Chartable | ValueHistory, narrow: bool = False) -> bytes:
     """The chart for a page that names the card: transparent, and following dark mode."""
     return _picture(chartable, NARROW if narrow else WIDE, "svg")
 
 
-def _picture(chartable: Chartable, layout: Layout, kind: str) -> bytes:
+def _picture(chartable: Chartable | ValueHistory, layout: Layout, kind: str) -> bytes:
     file = io.BytesIO()
     with _LOCK, style.context(["default", _SETTINGS]):
         sheet = Sheet(layout)
-        if isinstance(chartable, Overview):
+        if isinstance(chartable, ValueHistory):
+            draw_collection(sheet, chartable)
+        elif isinstance(chartable, Overview):
             draw_overview(sheet, chartable)
         elif isinstance(chartable, FamilyTimeline):
             draw_family(sheet, chartable)

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tracker.model.tables import records
+from tracker.sheets.guard import FORMULA
 
 _BATCH_ROWS = 65_536
 _TEXT = pa.large_string()
@@ -42,13 +43,13 @@ def _cells(name: str, column: pa.Array) -> pa.Array:
     if pa.types.is_floating(column.type):
         return column.cast(
             pa.decimal128(
-                24, 1 if name.startswith(("change", "spread", "premium", "buy_ratio")) else 2
+                24, 1 if name.startswith(("change_", "spread", "premium", "buy_ratio")) else 2
             )
         ).cast(_TEXT)
     if column.type not in (pa.string(), _TEXT):
         return column.cast(_TEXT)
     encoded = pc.dictionary_encode(column.cast(_TEXT))
-    words = pc.replace_substring_regex(encoded.dictionary, r"^(\s*[=+\-@]|[\t\r])", r"'\1")
+    words = pc.replace_substring_regex(encoded.dictionary, f"^('*(?:{FORMULA}))", r"'\1")
     escaped = pc.replace_substring(words, '"', '""')
     quoted = pc.binary_join_element_wise(_text('"'), escaped, _text('"'), _text(""))
     words = pc.if_else(pc.match_substring_regex(words, '[",;\t\r\n]'), quoted, words)

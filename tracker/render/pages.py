@@ -15,7 +15,8 @@ from tracker.model.phrases import counted, listed
 from tracker.model.scope import Scope
 from tracker.model.tables import records
 from tracker.model.words import SIMULATED_LABEL, feed_title, market_title
-from tracker.render import sentences, tables
+from tracker.render import sentences, tables, valuation
+from tracker.render.intake import given_words
 from tracker.render.text import Row
 
 ASSETS = Path(__file__).with_name("assets")
@@ -33,10 +34,12 @@ class Links(Protocol):
     def artist(self, name: str) -> str | None: ...
 
     def chart(self, kind: str, subject: str, finish: str | None, narrow: bool) -> str:
-        """A ``variant``, ``family`` or ``lineage`` chart of a printing's id, or a ``set``'s."""
+        """A ``variant``, ``family`` or ``lineage`` chart of a printing's id, a ``set``'s,
+        or a ``collection``'s.
+        """
 
     def data(self, kind: str, subject: str) -> str | None:
-        """``json``, or a CSV: ``history``, ``variants``, ``crosscheck``, ``set``, ``artist``."""
+        """``json``, or a CSV of one of the kinds that ``download`` knows."""
 
 
 def _prose(text: str) -> Markup:
@@ -75,6 +78,8 @@ def _environment() -> jinja2.Environment:
     environment.filters.update(filters)
     environment.globals.update(
         say=sentences,
+        worth=valuation,
+        given_words=given_words,
         window_line=tables.window_line,
         LANGUAGES=LANGUAGES,
         CURRENCIES=CURRENCIES,

@@ -180,7 +180,7 @@ def ranges_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
         *_change_columns(),
         Column("Pooled range", pooled),
     ]
-    return _titled(window_line(scope), columns, rows)
+    return titled(window_line(scope), columns, rows)
 
 
 def variants_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
@@ -189,7 +189,7 @@ def variants_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
     printings = counted(rows["scryfall_id"].nunique(), "printing")
     title = f"{name}: {counted(len(rows), 'variant')} of {printings}"
     columns = [*lineage_columns(scope), Column("Set", plain("set_name"))]
-    return _titled(f"{title}; {window_line(scope)}", columns, rows)
+    return titled(f"{title}; {window_line(scope)}", columns, rows)
 
 
 def history_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
@@ -205,7 +205,7 @@ def history_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
         Column("Feed", plain("feed")),
         Column("Note", lambda row: "glitch, left out" if row["excluded"] else ""),
     ]
-    return _titled(f"Observations from {scope.first_day} to {scope.as_of}", columns, rows)
+    return titled(f"Observations from {scope.first_day} to {scope.as_of}", columns, rows)
 
 
 def sales_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
@@ -218,7 +218,7 @@ def sales_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
         Column("Left out as", plain("reason")),
         Column("Title", plain("title")),
     ]
-    return _titled(
+    return titled(
         f"{counted(len(rows), 'eBay sale')}, {rows['counted'].sum():,} counted", columns, rows
     )
 
@@ -234,10 +234,11 @@ def typed_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
         _OWN_PRICE,
         Column("Link", plain("url")),
     ]
-    return _titled("Prices that you typed", columns, rows)
+    return titled("Prices that you typed", columns, rows)
 
 
-def _titled(title: str, columns: Sequence[Column], rows: pd.DataFrame) -> Iterator[str]:
+def titled(title: str, columns: Sequence[Column], rows: pd.DataFrame) -> Iterator[str]:
+    """A table under its title; nothing if it has no rows."""
     if len(rows):
         yield title
         yield ""

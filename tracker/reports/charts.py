@@ -4,14 +4,18 @@ from tracker.model.phrases import choose
 from tracker.model.scope import Scope
 from tracker.reports.overview import Overview, lineage_overview, set_overview
 from tracker.reports.timeline import FamilyTimeline, Timeline, family_timeline, timeline
+from tracker.reports.valuation import value_collection
+from tracker.reports.value_history import ValueHistory, value_history
 from tracker.store.store import Store
 
 
 def page_chart(
     store: Store, scope: Scope, kind: str, subject: str, finish: str | None
-) -> Timeline | FamilyTimeline | Overview:
-    """``subject`` is a card, or for the kind ``set`` a set code."""
-    kind = choose("chart", kind, ["variant", "family", "lineage", "set"])
+) -> Timeline | FamilyTimeline | Overview | ValueHistory:
+    """``subject`` is a card, a set code, or a collection's name (empty for all of them)."""
+    kind = choose("chart", kind, ["variant", "family", "lineage", "set", "collection"])
+    if kind == "collection":
+        return value_history(store, value_collection(store, scope, subject or None))
     if kind == "variant":
         return timeline(store, scope, subject, finish)
     if kind == "family":

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from tracker.matching.cards import find_card
-from tracker.model.observations import SERIES, VARIANT
+from tracker.model.observations import VARIANT
 from tracker.model.rates import NO_RATE, Converter
 from tracker.model.scope import Scope
 from tracker.model.words import SHOP_FLOOR_CENTS, SHOPS
 from tracker.reports import ranges
-from tracker.reports.prices import read_prices
+from tracker.reports.prices import ended_offers, read_prices
 from tracker.reports.report import Report, make_report
 from tracker.store.store import Store
 
@@ -51,7 +51,7 @@ def market_rows(
     figures = ranges.market_figures(store, scope, ids, converter)
     recent = read_prices(store, scope, ids, ("price", "buy"), stock=True)
     recent = recent[(recent["day"] >= scope.first_fresh_day).astype(bool) & ~recent["excluded"]]
-    ended = _ended(store, scope, recent)
+    ended = ended_offers(store, scope, recent)
     recent = recent.assign(stock=recent["stock"].mask(ended & (recent["measure"] == "price"), 0))
     bids = recent[(recent["measure"] == "buy") & ~ended]
     cents = converter.convert(bids)
@@ -69,17 +69,6 @@ def market_rows(
     )
     rows = rows.join(_verdicts(rows), on=VARIANT)
     return rows.sort_values("market", key=lambda at: at.map(scope.markets.index), kind="stable")
-
-
-def _ended(store: Store, scope: Scope, observations: pd.DataFrame) -> pd.Series:
-    """Which offers a later list of the shop showed to be sold out, or no longer wanted."""
-    ids = set(observations["scryfall_id"].unique())
-    gone = store.tables.read("unavailable", where={"scryfall_id": ids})
-    rows = (
-        observations[[*SERIES, "day"]].astype(dict.fromkeys(SERIES, "str")).merge(gone, how="left")
-    )
-    ended = (rows["last_listed"] > rows["day"]) & (rows["last_listed"] <= scope.as_of)
-    return ended.fillna(False).astype(bool).set_axis(observations.index)
 
 
 def _verdicts(rows: pd.DataFrame) -> pd.DataFrame:

@@ -4,12 +4,21 @@ from tracker.model.phrases import choose
 from tracker.model.scope import Scope
 from tracker.reports import crosscheck, history, lineage, listings
 from tracker.reports.report import Report
+from tracker.reports.valuation import holding_rows, value_collection
+from tracker.reports.value_history import history_rows, value_history
 from tracker.store.store import Store
+
+_KINDS = ["history", "crosscheck", "variants", "set", "artist", "collection", "collection-history"]
 
 
 def download(store: Store, scope: Scope, kind: str, subject: str) -> Report:
-    """``subject`` is a card, a set code or an artist, as the kind demands."""
-    match choose("download", kind, ["history", "crosscheck", "variants", "set", "artist"]):
+    """``subject`` is a card, a set code, an artist or a collection, as the kind demands."""
+    match choose("download", kind, _KINDS):
+        case "collection":
+            return holding_rows(store, value_collection(store, scope, subject or None))
+        case "collection-history":
+            valuation = value_collection(store, scope, subject or None)
+            return history_rows(store, value_history(store, valuation))
         case "history":
             return history.history(store, scope, subject)
         case "crosscheck":

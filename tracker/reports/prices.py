@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pandas as pd
 
-from tracker.model.observations import COLUMNS
+from tracker.model.observations import COLUMNS, SERIES
 from tracker.model.scope import FRESH_DAYS, Scope
 from tracker.model.words import PAPER_MARKETS
 from tracker.reports.glitches import LOOK_BACK_DAYS, find_glitches
@@ -46,3 +46,14 @@ def read_prices(
 def in_window(rows: pd.DataFrame, scope: Scope) -> pd.Series:
     """Which of the rows of ``read_prices`` lie in the window."""
     return (rows["day"] >= scope.first_day).astype(bool)
+
+
+def ended_offers(store: Store, scope: Scope, observations: pd.DataFrame) -> pd.Series:
+    """Which offers a later list of the shop showed to be sold out, or no longer wanted."""
+    ids = set(observations["scryfall_id"].unique())
+    gone = store.tables.read("unavailable", where={"scryfall_id": ids})
+    rows = (
+        observations[[*SERIES, "day"]].astype(dict.fromkeys(SERIES, "str")).merge(gone, how="left")
+    )
+    ended = (rows["last_listed"] > rows["day"]) & (rows["last_listed"] <= scope.as_of)
+    return ended.fillna(False).astype(bool).set_axis(observations.index)

@@ -7,16 +7,21 @@ import pandas as pd
 
 from tracker.model.errors import InputError
 from tracker.model.money import CURRENCIES, MAX_CENTS, SYMBOLS, TIX
+from tracker.sheets.problems import Problems, object_to
 
 _SIGNS = {
     **{code: code for code in (*CURRENCIES, TIX)},
     **{symbol: code for code, symbol in SYMBOLS.items()},
-    "US$": "USD", "C$": "CAD", "CA$": "CAD", "AU$": "AUD", "A$": "AUD",
+    "US$": "USD", "C$": "CAD", "CA$": "CAD", "AU$": "AUD", "A$": "AUD", "R$": "BRL",
+    "NZ$": "NZD", "ZŁ": "PLN", "KČ": "CZK",
 }  # fmt: skip
 _AMOUNT = re.compile(r"([^\d.,-]*)([\d.,]*\d[\d.,]*)(\D*)", re.ASCII)
 # Spaces around the figure, and spaces or apostrophes between its thousands.
 _GROUPING = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))|(?<![\d\s])\s+|\s+(?![\d\s])")
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_EITHER_WAY = (
+    "{} could have a decimal mark or a thousands separator. Write the amounts with two decimals."
+)
 _NUMBERS = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?"),
     ",": re.compile(r"(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?"),
@@ -28,23 +33,19 @@ def currency_of(sign: str) -> str | None:
     return _SIGNS.get(sign.strip().upper())
 
 
-def read_amounts(cells: pd.Series) -> pd.DataFrame:
-    """``cents`` for each cell, missing if unreadable, and the ``currency`` that it names."""
-    spellings = cells.drop_duplicates()
-    parts = {text: _split(text) for text in spellings}
+def read_amounts(cells: pd.Series, problems: Problems | None = None) -> pd.DataFrame:
+    """``cents`` for each cell, missing if unreadable, and the ``currency`` that it names.
+
+    An amount that could be read either way is an error, unless there are ``problems`` to add it to.
+    """
+    parts = {text: _split(text) for text in cells.unique()}
     marks = {text: _possible_marks(number) for text, (number, _) in parts.items()}
-    proven = {found[0] for found in marks.values() if len(found) == 1}
-    cents = {}
-    for row, text in spellings.items():
-        possible = marks[text]
-        if _EITHER.fullmatch(parts[text][0]):
-            if len(proven) != 1:
-                raise InputError(
-                    f"row {row}: {text!r} could have a decimal mark or a thousands separator. "
-                    "Write the amounts with two decimals."
-                )
-            possible = list(proven)
-        cents[text] = _cents(parts[text][0], possible[0]) if possible else None
+    proven = list({found[0] for found in marks.values() if len(found) == 1})
+    either = [text for text, (number, _) in parts.items() if _EITHER.fullmatch(number)]
+    if len(proven) != 1:
+        object_to(problems, cells.isin(either), _EITHER_WAY, cells)
+    marks |= dict.fromkeys(either, proven if len(proven) == 1 else [])
+    cents = {text: _cents(parts[text][0], found[0]) for text, found in marks.items() if found}
     texts = cells.astype(object)
     return pd.DataFrame(
         {

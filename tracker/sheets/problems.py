@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from tracker.model.errors import InputError
 from tracker.model.phrases import counted
 
 _SHOWN = 10
@@ -25,6 +26,11 @@ class Problems:
         """Which rows have met no objection."""
         return self._causes == ""
 
+    @property
+    def causes(self) -> pd.Series:
+        """Each row's objection, or the empty text."""
+        return self._causes
+
     def __len__(self) -> int:
         return int((~self.fine).sum())
 
@@ -35,3 +41,11 @@ class Problems:
         if len(causes) > _SHOWN:
             lines.append(f"and {counted(len(causes) - _SHOWN, 'more row')} with problems")
         return lines
+
+
+def object_to(problems: Problems | None, wrong: pd.Series, cause: str, cells: pd.Series) -> None:
+    """Add to the ``problems``; where none are being collected, the first wrong row is an error."""
+    if problems is not None:
+        problems.add(wrong, cause, cells)
+    elif wrong.any():
+        raise InputError(f"row {wrong.idxmax()}: {cause.format(repr(cells[wrong].iloc[0]))}")

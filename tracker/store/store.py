@@ -8,6 +8,7 @@ from typing import Any
 
 from tracker.model.errors import InputError, StoreError
 from tracker.model.settings import Settings, load_settings
+from tracker.store.collections import Collections
 from tracker.store.files import damaged, read_json
 from tracker.store.prices import Prices
 from tracker.store.staging import Incoming
@@ -26,6 +27,7 @@ class Store:
         self.marker = home / "store.json"
         self.tables = StoredTables(home)
         self.prices = Prices(home / "prices")
+        self.collections = Collections(home / "user" / "collections")
         self.aside = Incoming(home / "incoming" / "aside")
         self.simulated = self._read_marker()
 

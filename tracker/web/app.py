@@ -24,9 +24,11 @@ from tracker.reports import listings, lists
 from tracker.reports.charts import page_chart
 from tracker.reports.downloads import download
 from tracker.reports.freshness import freshness
+from tracker.reports.portfolio import portfolio
 from tracker.reports.report import Report
 from tracker.reports.search import Query, search
 from tracker.reports.summary import summarise_card
+from tracker.reports.valuation import value_collection
 from tracker.sheets.amounts import read_price
 from tracker.web.visit import Defaults, Visit
 
@@ -64,7 +66,7 @@ def make_app(home: Path, defaults: Defaults, hosts: Sequence[str] = ()) -> Flask
         "/": _home, "/find": _find, "/suggest": _suggest, "/search": _search, "/sets": _sets,
         "/search.csv": _search_csv, "/card/<path:card>": _card, "/set/<code>": _set,
         "/artist": _artist, "/chart/<kind>.svg": _chart, "/data/<kind>.csv": _csv,
-        "/data/card.json": _json,
+        "/data/card.json": _json, "/collection": _collection,
     }  # fmt: skip
     app.url_map.merge_slashes = False  # Names have " // " in them.
     for rule, view in routes.items():
@@ -120,7 +122,8 @@ def _home() -> str:
         lead=f"{printings} in {counted(len(sets), 'set')}, with their prices day by day. "
         "Find one by its name in any language.",
         notes=[],
-        buttons=[("Search with filters", visit.url("search")), ("All sets", visit.url("sets"))],
+        buttons=[("Your collection", visit.url("collection"))] * bool(store.collections.all())
+        + [("Search with filters", visit.url("search")), ("All sets", visit.url("sets"))],
         tables=[] if watched is None else [("Watch list", records(watched))],
         sets=records(out.head(_NEWEST_SETS)),
         feeds=freshness(store),
@@ -212,6 +215,12 @@ def _artist() -> str:
     return visit.page("artist", listing=listing)
 
 
+def _collection() -> str:
+    visit, name = _visit(), request.args.get("name") or None
+    valuation = value_collection(visit.store, visit.scope, name)
+    return visit.page("collection", portfolio=portfolio(visit.store, valuation, name))
+
+
 def _chart(kind: str) -> Response:
     visit, asked = _visit(), request.args
     chart = page_chart(visit.store, visit.scope, kind, asked.get("of", ""), asked.get("finish"))
@@ -221,7 +230,8 @@ def _chart(kind: str) -> Response:
 def _csv(kind: str) -> Response:
     visit, subject = _visit(), request.args.get("of", "")
     report = download(visit.store, visit.scope, kind, subject)
-    first = next(iter(records(report.rows.head(1))), {}) if kind not in ("set", "artist") else {}
+    of_a_card = kind in ("history", "crosscheck", "variants")
+    first = next(iter(records(report.rows.head(1))), {}) if of_a_card else {}
     return _as_csv(report, file_stem(first.get("name", subject), kind))
 
 

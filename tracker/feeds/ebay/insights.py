@@ -61,8 +61,8 @@ class _Item(msgspec.Struct, rename="camel"):
 def plan(http: Http, context: Context) -> list[Step]:
     """A search for each wanted card that has had none today, the longest waiting first."""
     keys = [context.settings.keys.get(name) for name in KEYS]
-    if not context.tables.has("watch") or not (names := _wanted(context)):
-        raise NotSetUpError("nothing to look up; name cards with `tracker watch add CARD`")
+    if not (names := _wanted(context)):
+        raise NotSetUpError("nothing to look up; import a collection, or `tracker watch add CARD`")
     today = days.today().isoformat()
     searched = {name: context.memory.get("searched", {}).get(name, "") for name in names}
     due = sorted((name for name in names if searched[name] != today), key=searched.__getitem__)
@@ -94,9 +94,11 @@ def plan(http: Http, context: Context) -> list[Step]:
 
 
 def _wanted(context: Context) -> list[str]:
-    """The names of the cards to search for."""
+    """The names of the watched cards and the dearest holdings."""
     ids = under_current_ids(context.tables, context.tables.read("watch"))["scryfall_id"]
-    names = context.tables.read("printings", ["name"], {"scryfall_id": set(ids)})["name"]
+    names = context.tables.read(
+        "printings", ["name"], {"scryfall_id": {*ids, *context.dearest_holdings()}}
+    )["name"]
     return sorted({name.split(FACE_JOINT)[0] for name in names})
 
 

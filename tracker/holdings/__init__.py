@@ -1,0 +1,1 @@
+"""Collectors' files: the apps' formats, read and written from one declaration."""

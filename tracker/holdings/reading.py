@@ -1,0 +1,276 @@
+"""From a collector's file to a collection's rows, before the catalog has a say."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from tracker.holdings import cells, headers
+from tracker.holdings.apps import SPREADSHEET, TEXT
+from tracker.holdings.costs import read_costs, read_dates
+from tracker.holdings.layout import App, squashed
+from tracker.holdings.lists import no_header, read_headless
+from tracker.model import days
+from tracker.model.errors import InputError
+from tracker.model.holdings import FLAGS, FOIL_OR_ETCHED, GAMES, ODD_FINISH, PRODUCT_IDS, make_rows
+from tracker.model.phrases import counted, listed
+from tracker.model.tables import UUID_PATTERN
+from tracker.sheets.grids import find_grid, open_quote, read_content
+from tracker.sheets.problems import Problems
+from tracker.sheets.reader import OVERFLOW, take_columns
+
+_COUNTS = {"plain_quantity": "nonfoil", "foil_quantity": "foil", "etched_quantity": "etched"}
+_TOTALS = "(?i)(grand |sub)?(totals?|sum|summe|gesamt)( cards| value)?:?"
+_PLAYSET = 4
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user said about a file. ``usual_currency`` is for when nothing else names one."""
+
+    usual_currency: str = "USD"
+    currency: str | None = None
+    date_order: str | None = None
+    game: str | None = None
+    sheet: str | None = None
+    foils_included: bool = False
+
+
+@dataclass
+class Reading:
+    """``problems`` are cells that were left out. A file of corrections ``corrects`` some keys."""
+
+    app: App
+    rows: pd.DataFrame
+    notes: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    corrects: pd.Series | None = None
+
+
+class _Sheet:
+    """A file's fields as text; one that the file lacks is blank."""
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self.frame = frame
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.frame
+
+    def __getitem__(self, name: str) -> pd.Series:
+        return self.frame[name] if name in self else pd.Series("", self.frame.index, "str")
+
+
+def read_holdings(path: Path, hints: Hints) -> Reading:
+    """Read any format that we know. The message of an error does not name the file."""
+    app, frame, notes = _open(path, hints.sheet)
+    if frame.empty:
+        raise InputError("it holds no cards. Check that this is the right file.")
+    sheet = _Sheet(frame)
+    if (runs_on := sheet["name"].str.contains(r"\n.*[,;\t].*[,;\t]")).any():
+        raise open_quote(runs_on.idxmax())
+    if "graded_finish" in sheet:  # "Near Mint Foil - Japanese"
+        parts = frame["graded_finish"].str.extract(r"(?i)^(.*?)\s*(foil)?(?:\s+-\s+(.*))?$")
+        frame["condition"], frame["finish"] = parts[0].fillna(""), parts[1].fillna("")
+        frame["language"] = parts[2].fillna("en")
+    reading = Reading(app, pd.DataFrame(), notes)
+    rows = pd.concat([_claims(sheet, app, hints), _details(sheet, reading, hints)], axis=1)
+    rows = _with_quantities(rows, sheet, reading, hints)
+    rows["left_out"] = _left_out(sheet).reindex(rows.index)
+    rows.loc[rows["quantity"].eq(0).fillna(False), "left_out"] = "quantity 0"
+    if "corrects" in sheet:
+        reading.corrects = sheet["corrects"].reindex(rows.index).reset_index(drop=True)
+    reading.rows = make_rows(rows.assign(line=rows.index, source=path.name, app=app.name))
+    reading.rows["key"] = _keys(reading.rows)
+    return reading
+
+
+def _open(path: Path, sheet: str | None) -> tuple[App, pd.DataFrame, list[str]]:
+    content = read_content(path)
+    grid = find_grid(content, headers.likeness, sheet)
+    if not grid.score:
+        if isinstance(content, bytes):
+            raise no_header()
+        return *read_headless(content), []
+    if len(grid.header) == 1 and isinstance(content, str):  # Commas are then part of the names.
+        app, frame = read_headless(content)
+        return app, frame[frame["name"] != grid.header[0].strip()], []
+    app, places = headers.recognise(grid.header), headers.places(grid.header)
+    unread = [
+        h.strip() for i, h in enumerate(grid.header) if i not in places.values() and h.strip()
+    ]
+    notes = []
+    if app is SPREADSHEET and unread:
+        notes.append(f"Columns that were not read: {listed(unread)}.")
+        if "paid" not in places and any("price" in squashed(heading) for heading in unread):
+            notes[-1] += ' If one is the price that you paid for a copy, head it "Paid".'
+    return app, take_columns(grid, places), notes
+
+
+def _claims(sheet: _Sheet, app: App, hints: Hints) -> pd.DataFrame:
+    """What the rows say about which card they are."""
+    number = sheet["number"].str.replace(r"^#\s*|[.,]0+$", "", regex=True)
+    finish = cells.read_finishes(sheet["finish"], app, "nonfoil" if _blank_is_plain(app) else "")
+    extras = sheet["extras"].str.lower()
+    finish = finish.mask(extras.str.contains("foil"), "foil")
+    etched = (sheet["name"] + " " + sheet["note"]).str.contains(r"(?i)foil etched|etched foil")
+    etched |= extras.str.contains("etched")
+    if app.etched_suffix:
+        etched |= number.str.lower().str.endswith(app.etched_suffix)
+        number = number.str.replace(f"(?i){app.etched_suffix}$", "", regex=True)
+    # Deckbox gives the set that a card of The List came from as a note.
+    listed_from = app.own_numbers & sheet["note"].str.fullmatch("[A-Z0-9]{3}") & (number != "")
+    listed_from &= ~number.str.contains("-")
+    ids = sheet["id"].str.lower()
+    code = _scryfalls(sheet["set_name"], app.set_names).fillna(
+        _scryfalls(sheet["set"], app.set_codes)
+    )
+    game = sheet["game"].str.lower()
+    return pd.DataFrame(
+        {
+            "given_name": sheet["name"].str.replace(r"\s+", " ", regex=True),
+            "given_set": code.fillna(sheet["set"]),
+            "given_set_name": sheet["set_name"],
+            "given_number": number.mask(listed_from, sheet["note"] + "-" + number),
+            "given_note": sheet["note"],
+            "given_id": ids.where(ids.str.fullmatch(UUID_PATTERN), ""),
+            "given_finish": finish.mask(etched, "etched"),
+            "game": hints.game or game.where(game.isin(GAMES), app.game),
+            "own_numbers": app.own_numbers,
+            "row_per_face": app.row_per_face,
+            "doubt": sheet["doubt"],
+        }
+        | {
+            name: sheet[name].str.extract(r"^([1-9]\d{0,9})(?:[.,]0+)?$")[0].fillna("")
+            for name in PRODUCT_IDS
+        }
+    )
+
+
+def _blank_is_plain(app: App) -> bool:
+    return bool(app.finishes) and app.finishes["nonfoil"] == ""
+
+
+def _scryfalls(texts: pd.Series, own: Mapping[str, str]) -> pd.Series:
+    codes = {squashed(text): code for code, text in own.items()}
+    return cells.each(texts, lambda text: codes.get(squashed(text)))
+
+
+def _details(sheet: _Sheet, reading: Reading, hints: Hints) -> pd.DataFrame:
+    """Everything else about the copies. An unreadable cell costs only itself."""
+    frame, app = sheet.frame, reading.app
+    problems = {name: Problems(frame.index) for name in ("language", "condition", "price", "date")}
+    rows = pd.DataFrame({"binder": sheet["binder"], "tags": sheet["tags"]})
+    for name, read in ("language", cells.read_languages), ("condition", cells.read_conditions):
+        words = read(sheet[name], app)
+        wrong = words.isna() & ~cells.says_nothing(sheet[name])
+        problems[name].add(wrong, f"{{}} is not a {name}", sheet[name])
+        rows[name] = words.fillna("")
+    marks = sheet["tags"] + "," + sheet["extras"]
+    for flag in FLAGS:
+        rows[flag] = cells.read_flags(sheet[flag]) | _has_word(marks, f"{flag}(?:art)?")
+    rows["bought"] = read_dates(sheet["bought"], hints.date_order, problems["date"])
+    imported = read_dates(sheet["imported"], hints.date_order, problems["date"])
+    rows["imported"] = imported.fillna(days.today())
+    costs, assumption = read_costs(
+        frame, app, hints.currency, hints.usual_currency, problems["price"]
+    )
+    reading.notes += assumption
+    for name, found in problems.items():
+        if found:
+            reading.problems += found.messages()
+            reading.problems.append(f"Kept without a {name}: {counted(len(found), 'row')}.")
+    return rows.join(costs)
+
+
+def _has_word(lists: pd.Series, word: str) -> pd.Series:
+    return lists.str.contains(rf"(?i)(?:^|[,;/])\s*{word}\s*(?:$|[,;/])")
+
+
+def _with_quantities(
+    rows: pd.DataFrame, sheet: _Sheet, reading: Reading, hints: Hints
+) -> pd.DataFrame:
+    """The rows with their quantities and flaws. One that counts foils apart becomes several."""
+    flaws = Problems(rows.index)
+    if OVERFLOW in sheet:
+        flaws.add(sheet[OVERFLOW], "more cells than the header; put quotes around any with a comma")
+    if "foil_quantity" in sheet or "plain_quantity" in sheet:
+        rows = _by_finish(rows, sheet, flaws, reading, hints)
+    elif "quantity" in sheet:
+        rows["quantity"] = cells.read_counts(sheet["quantity"])
+        heading = ", so it may be a heading" * (reading.app is TEXT)
+        flaws.add(sheet["quantity"] == "", f"it has no quantity{heading}")
+        flaws.add(rows["quantity"].isna(), "{} is not a quantity", sheet["quantity"])
+    else:
+        rows["quantity"] = pd.Series(1, rows.index, "Int64")
+        reading.notes.append("The file has no quantities, so each row is one card.")
+    playsets = cells.read_flags(sheet["playset"]).reindex(rows.index)
+    if playsets.any():
+        rows["quantity"] = rows["quantity"].mask(playsets, rows["quantity"] * _PLAYSET)
+        each_copy = (rows["paid_cents"] + _PLAYSET // 2) // _PLAYSET
+        rows["paid_cents"] = rows["paid_cents"].mask(playsets, each_copy)
+        reading.notes.append(f"Playsets, at four cards each: {counted(playsets.sum(), 'row')}.")
+    odd = rows["given_finish"] == ODD_FINISH
+    if odd.any():
+        words = listed(map(repr, sheet["finish"][odd.index[odd]].unique()[:5]))
+        reading.problems.append(f"Not a finish: {words}, first in row {odd.idxmax()}.")
+    flaw = flaws.causes.reindex(rows.index)
+    rows.loc[flaw != "", "quantity"] = pd.NA
+    if OVERFLOW in sheet:  # Its cells may be in the wrong columns.
+        rows.loc[sheet[OVERFLOW].reindex(rows.index), "paid_cents"] = pd.NA
+    return rows.assign(flaw=flaw)
+
+
+def _by_finish(
+    rows: pd.DataFrame, sheet: _Sheet, flaws: Problems, reading: Reading, hints: Hints
+) -> pd.DataFrame:
+    plain = "plain_quantity" if "plain_quantity" in sheet else "quantity"
+    counts = pd.DataFrame(index=rows.index)
+    for name, finish in _COUNTS.items():
+        texts = sheet[plain if finish == "nonfoil" else name]
+        counts[finish] = cells.read_counts(texts.replace("", "0"))
+        flaws.add(counts[finish].isna(), "{} is not a quantity", texts)
+    shiny = counts["foil"] + counts["etched"]
+    both = ((counts["nonfoil"] > 0) & (shiny > 0)).fillna(False)
+    if hints.foils_included:
+        counts["nonfoil"] -= shiny
+        flaws.add((counts["nonfoil"] < 0).fillna(False), "it has more foils than cards")
+    elif both.any() and not (plain != "quantity" and "quantity" in sheet):
+        reading.notes.append(
+            f"Plain and foil counts were added up in {counted(both.sum(), 'row')}, first in row "
+            f"{both.idxmax()}. If the first count already includes the foils, import again with "
+            "--foils-included."
+        )
+    sound = counts[flaws.fine]
+    parts = [rows[~flaws.fine].assign(quantity=None)]
+    for finish in _COUNTS.values():
+        wanted = (sound[finish] > 0) | ((sound.sum(axis=1) == 0) & (finish == "nonfoil"))
+        claim = FOIL_OR_ETCHED if finish == "foil" and "etched_quantity" not in sheet else finish
+        parts.append(rows[flaws.fine].assign(quantity=sound[finish], given_finish=claim)[wanted])
+    return pd.concat(part.astype({"quantity": "Int64"}) for part in parts).sort_index(kind="stable")
+
+
+def _left_out(sheet: _Sheet) -> pd.Series:
+    """Why each row is not a card that the user owns."""
+    game, kind = sheet["product_line"].str.lower(), sheet["binder_type"].str.lower()
+    marks = sheet["tags"] + "," + sheet["extras"]
+    no_address = (sheet["set"] == "") & (sheet["id"] == "")
+    reasons = {
+        "other game": (game != "") & ~game.str.contains("magic|mtg|paper"),
+        "list": kind.str.contains("list"),
+        "proxy": cells.read_flags(sheet["proxy"]) | _has_word(marks, "prox(?:y|ies)"),
+        "total": no_address
+        & (sheet["name"].str.fullmatch(_TOTALS) | sheet["quantity"].str.fullmatch(_TOTALS)),
+    }
+    left_out = sheet["left_out"]
+    for reason, applies in reasons.items():
+        left_out = left_out.mask(applies & (left_out == ""), reason)
+    return left_out
+
+
+def _keys(rows: pd.DataFrame) -> pd.Series:
+    """A name for each row that stays the same when the file is exported again with other rows."""
+    content = rows.drop(columns=["key", "line", "source", "imported", "game"]).astype("str")
+    content["repeat"] = pd.util.hash_pandas_object(content, index=False)
+    content = content[["repeat"]].assign(nth=content.groupby("repeat").cumcount())
+    return pd.util.hash_pandas_object(content, index=False).map("r{:016x}".format).astype("str")

@@ -1,0 +1,90 @@
+"""A collection: its rows as the user's file gave them, and what each was found to be."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import pandas as pd
+import pyarrow as pa
+
+from tracker.model.tables import to_frame
+
+DEFAULT_NAME = "main"
+MATCHED, GUESSED, NOT_COUNTED, UNMATCHED = "matched", "guessed", "not counted", "unmatched"
+FATES = (MATCHED, GUESSED, NOT_COUNTED, UNMATCHED)
+PAPER, MTGO, ARENA = GAMES = "paper", "mtgo", "arena"
+# Best first. MP-HP is the European "light played", which lies between two American grades.
+CONDITIONS = ("M", "NM", "LP", "MP", "MP-HP", "HP", "DMG")
+FLAGS = ("signed", "altered", "misprint")
+# Two things that a row can say in place of a finish. The empty text says nothing at all.
+FOIL_OR_ETCHED, ODD_FINISH = "foil or etched", "unreadable"
+EXCLUDED, DOUBLED_FACE = "excluded binder", "doubled face"
+MOST_COPIES = 1_000_000
+
+PRODUCT_IDS = ["tcgplayer_id", "cardmarket_id", "mtgo_id"]
+# What a row says about which card it is. The matcher goes by these alone.
+CLAIMS = [
+    "given_name", "given_set", "given_set_name", "given_number", "given_note", "given_id",
+    *PRODUCT_IDS, "given_finish", "language", "game", "own_numbers",
+]  # fmt: skip
+_TEXTS = [
+    *(name for name in CLAIMS if name != "own_numbers"),
+    "key",  # Names the row in a file of corrections.
+    "source", "app", "condition", "binder", "tags", "paid_currency",
+    "flaw",  # Why the row cannot be used, whatever the catalog holds.
+    "doubt",  # Why it is a guess, whatever the catalog holds.
+    "left_out",  # Why it does not count.
+    "scryfall_id", "finish", "match", "reason",
+]  # fmt: skip
+SCHEMA = pa.schema(
+    [
+        *((name, pa.string()) for name in _TEXTS),
+        *((name, pa.int64()) for name in ("line", "quantity", "paid_cents")),
+        *((name, pa.date32()) for name in ("bought", "imported")),
+        *((name, pa.bool_()) for name in (*FLAGS, "own_numbers", "row_per_face")),
+    ]
+)
+
+
+def make_rows(columns: pd.DataFrame) -> pd.DataFrame:
+    """A collection's rows. Absent text is empty, an absent flag false, and the rest missing."""
+    blanks = {pa.string(): "", pa.bool_(): False}
+    arrays = [
+        pa.array(columns[name], kind, from_pandas=True)
+        if name in columns
+        else pa.repeat(pa.scalar(blanks.get(kind), kind), len(columns))
+        for name, kind in zip(SCHEMA.names, SCHEMA.types, strict=True)
+    ]
+    return to_frame(pa.table(arrays, schema=SCHEMA))
+
+
+def binder_keys(binders: Iterable[str]) -> pd.Series:
+    """Binders' names without their case and spacing."""
+    return pd.Series(binders, dtype="str").str.lower().str.replace(r"\s+", " ", regex=True)
+
+
+@dataclass(frozen=True)
+class Collection:
+    """``excluded`` binders and the ``currency`` of bare prices are kept for the next import."""
+
+    name: str
+    rows: pd.DataFrame = field(default_factory=lambda: make_rows(pd.DataFrame()))
+    excluded: tuple[str, ...] = ()
+    currency: str | None = None
+    change: str = ""  # What made this version, in words.
+
+    def judged(self) -> pd.DataFrame:
+        """The rows with the collection's name, each row's ``fate``, and the ``reason`` for it."""
+        rows = self.rows
+        excluded = binder_keys(rows["binder"]).isin(binder_keys(self.excluded))
+        left_out = rows["left_out"].mask(excluded & (rows["left_out"] == ""), EXCLUDED)
+        left_out = left_out.mask((rows["game"] == ARENA) & (left_out == ""), "Arena card")
+        return rows.assign(
+            collection=pd.Series(self.name, rows.index, "str"),
+            fate=rows["match"].where(left_out == "", NOT_COUNTED),
+            reason=rows["reason"].where(left_out == "", left_out),
+        )
+
+
+def counted_rows(judged: pd.DataFrame) -> pd.DataFrame:
+    """The rows that are holdings."""
+    return judged[judged["fate"].isin([MATCHED, GUESSED])]

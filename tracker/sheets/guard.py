@@ -1,0 +1,24 @@
+"""The apostrophe that keeps a spreadsheet from running or rewriting text, and undoing it."""
+
+import pandas as pd
+
+FORMULA = r"\s*[=+\-@]|[\t\r]"
+_MONTH = "(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
+# Text that a spreadsheet takes for a number, date, time or flag, and then saves in its own way.
+_REWRITTEN = "|".join(
+    [
+        r"0\d+|\d{12,}|\d*[.,/:\s-][\d.,/:\s-]*\d[\d.,/:\s-]*|\d+[.,%]|\d+e[+-]?\d+",
+        rf"{_MONTH}[\s./-]*\d+|\d+[\s./-]*{_MONTH}|(1[0-2]|\d) ?[ap]m?|true|false",
+    ]
+)
+_AT_RISK = f"'*(?:{FORMULA}|(?i:{_REWRITTEN})$)"
+
+
+def guarded(texts: pd.Series) -> pd.Series:
+    """Text for a CSV file that people will open in a spreadsheet."""
+    return texts.str.replace(f"^({_AT_RISK})", r"'\1", regex=True)
+
+
+def unguarded(texts: pd.Series) -> pd.Series:
+    """The text as it was before."""
+    return texts.str.replace(f"^'({_AT_RISK})", r"\1", regex=True)

@@ -1,0 +1,55 @@
+"""The cells of an .xlsx workbook, spelled as a CSV file would have them."""
+
+import io
+import re
+import unicodedata
+import warnings
+from collections.abc import Callable, Iterator
+from datetime import date
+from functools import partial
+from typing import Any
+
+import openpyxl
+
+from tracker.model.errors import InputError
+
+_WIDEST = 200  # Columns; formatting alone can make a sheet 16,384 wide.
+
+
+def unreadable() -> InputError:
+    """The error for a zip archive that is not a sound workbook."""
+    return InputError("it is not a readable .xlsx workbook. Save or unpack it as CSV.")
+
+
+def open_sheets(
+    data: bytes, most_rows: int
+) -> dict[str, Callable[[], Iterator[tuple[int, list[str]]]]]:
+    """For each sheet's title, a function that gives its numbered rows. Formulas give results."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # About styles, which are not wanted.
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    except Exception:  # openpyxl passes on whatever its zip and XML parsers raise.
+        raise unreadable() from None
+    return {sheet.title: partial(_rows, sheet, most_rows) for sheet in book.worksheets}
+
+
+def _rows(sheet: Any, most_rows: int) -> Iterator[tuple[int, list[str]]]:
+    sheet.reset_dimensions()  # Some programs state them wrongly, which would cut rows off.
+    try:
+        for number, cells in zip(range(1, most_rows + 1), sheet.iter_rows(), strict=False):
+            yield number, [_text(cell) for cell in cells[:_WIDEST]]
+    except Exception:
+        raise unreadable() from None
+
+
+def _text(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return "" if value is None else unicodedata.normalize("NFC", str(value))
+    # Never three decimals, which could be read as thousands. The format may name a currency.
+    number = str(int(value)) if value == int(value) else f"{value:.6f}"
+    shown = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r"\1", cell.number_format or "")
+    sign = re.search(r"[€£]|[A-Z]{3}(?<!MMM|YYY|DDD)|\$", shown)
+    return f"{number} {sign[0]}" if sign else number

@@ -1,0 +1,108 @@
+"""Collections on disk: a folder for each, and in it a file for each of its last versions.
+
+Every change is one new file or one rename, so a kill leaves the version before or the one after.
+"""
+
+import hashlib
+import json
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from tracker.model.holdings import SCHEMA, Collection
+from tracker.model.tables import to_frame
+from tracker.store.files import open_parquet, replacing, sync_folder
+
+VERSIONS_KEPT = 10
+_ABOUT = b"tracker.collection"
+_VERSION = "[0-9]" * 6
+
+
+class Collections:
+    """Reads without a lock; changes need the lock of ``editing``. Names ignore case."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def _own_folder(self, name: str) -> Path:
+        key = name.casefold()
+        stem = re.sub("[^a-z0-9]+", "-", key).strip("-")[:40] or "collection"
+        digest = hashlib.sha256(key.encode(errors="replace")).hexdigest()
+        return self._folder / f"{stem}-{digest[:8]}"
+
+    def all(self) -> list[Collection]:
+        """Every collection that has rows."""
+        found = map(_current, sorted(self._folder.glob("*/")))
+        return [each for each in found if each is not None and len(each.rows)]
+
+    def get(self, name: str) -> Collection | None:
+        """One collection, if there is one of that name."""
+        return _current(self._own_folder(name))
+
+    def save(self, collection: Collection) -> None:
+        """Store a new version, which ``undo`` takes back."""
+        folder = self._own_folder(collection.name)
+        versions = _versions(folder)
+        for path in _versions(folder, "undone"):
+            path.unlink()
+        _write(folder / f"{int(versions[-1].stem) + 1 if versions else 1:06}.parquet", collection)
+        for path in versions[:-VERSIONS_KEPT]:
+            path.unlink()
+
+    def amend(self, collection: Collection) -> None:
+        """Rewrite the current version, for a change that the user did not make."""
+        _write(_versions(self._own_folder(collection.name))[-1], collection)
+
+    def undo(self, name: str) -> bool:
+        """Set the current version aside, unless the one before it is no longer kept."""
+        versions = _versions(self._own_folder(name))
+        possible = len(versions) > 1 or [int(path.stem) for path in versions] == [1]
+        if possible:
+            _rename(versions[-1], ".undone")
+        return possible
+
+    def redo(self, name: str) -> bool:
+        """Bring back the version that was last set aside, if there is one."""
+        undone = _versions(self._own_folder(name), "undone")
+        if undone:
+            _rename(undone[0], ".parquet")
+        return bool(undone)
+
+
+def _versions(folder: Path, ending: str = "parquet") -> list[Path]:
+    return sorted(folder.glob(f"{_VERSION}.{ending}"))
+
+
+def _rename(path: Path, suffix: str) -> None:
+    path.replace(path.with_suffix(suffix))
+    sync_folder(path.parent)
+
+
+def _current(folder: Path) -> Collection | None:
+    if not (versions := _versions(folder)):
+        return None
+    with suppress(FileNotFoundError):  # It was undone just now.
+        return read_version(versions[-1])
+    versions = _versions(folder)
+    return read_version(versions[-1]) if versions else None
+
+
+def read_version(path: Path) -> Collection:
+    """One version's file."""
+    with open_parquet(path) as file:
+        about = json.loads((file.metadata.metadata or {})[_ABOUT])
+        rows = to_frame(file.read(SCHEMA.names, use_threads=False).select(SCHEMA.names))
+    return Collection(
+        about["name"], rows, tuple(about["excluded"]), about["currency"], about["change"]
+    )
+
+
+def _write(path: Path, collection: Collection) -> None:
+    about = {key: getattr(collection, key) for key in ("name", "excluded", "currency", "change")}
+    table = pa.Table.from_pandas(collection.rows, SCHEMA, preserve_index=False)
+    with replacing(path) as file:
+        table = table.replace_schema_metadata({_ABOUT: json.dumps(about)})
+        pq.write_table(table, file, compression="zstd", write_page_checksum=True)
