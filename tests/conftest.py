@@ -7,6 +7,7 @@ from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 import tests.support.loopback  # noqa: F401
+from tests.support.collections import TRICKY
 from tests.support.feeds import TODAY
 from tests.support.running import Cli
 from tests.support.web import Web
@@ -94,4 +95,18 @@ def demo(shared_folder):
             said.write_text(cli("demo").stdout, "utf-8")
     cli.output = said.read_text("utf-8")
     cli.day = date.fromisoformat(next(cli.home.glob("reports/*")).name)
+    return cli
+
+
+@pytest.fixture(scope="session")
+def tricky_home(tmp_path_factory):
+    cli = Cli(tmp_path_factory.mktemp("tricky") / "home")
+    cli.catalog(TRICKY)
+    return cli.home
+
+
+@pytest.fixture
+def collector(tricky_home, cli):
+    """A home with the catalog of hard cases, and no prices."""
+    shutil.copytree(tricky_home, cli.home)
     return cli

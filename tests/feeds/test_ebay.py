@@ -239,6 +239,16 @@ def test_insights_searches_the_watch_list_once_a_day(keyed, web):
     assert keyed.cents() == {ago(1): 300}
 
 
+def test_insights_also_searches_the_dearest_holdings(keyed, web):
+    keyed("watch", "remove", "Spark")
+    keyed.settings("[ebay]\nholdings = 1")
+    for printing, price in (SPARK, 2), (RELIC, 3):
+        keyed.prices(printing, {0: price})
+        keyed("collection", "add", printing["id"], "--quantity", 10 - price * 3)
+    keyed.update("ebay")
+    assert searches(web) == ["Old,Relic"]
+
+
 def test_insights_follows_pages_and_shares_sales_with_saved_pages(keyed, web):
     ingest(keyed, page(listing(1, "$3.00")))
     more = [

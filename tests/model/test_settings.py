@@ -7,6 +7,7 @@ import pytest
 from tests.support.feeds import SPARK, ago, serve_everything
 from tests.support.running import ROOT
 from tracker.model.settings import Settings
+from tracker.model.words import PAPER_MARKETS
 
 
 def test_settings_apply_and_flags_override_them(shop):
@@ -59,4 +60,8 @@ def test_settings_saved_on_windows_are_read(shop, encoding):
 def test_the_example_shows_every_setting_at_its_default():
     text = (ROOT / "config/config.toml").read_text("utf-8")
     switched_on = tomllib.loads(re.sub(r"(?m)^# (\w+ = )", r"\1", text))
-    assert switched_on == msgspec.json.decode(msgspec.json.encode(Settings()))
+    defaults = msgspec.json.decode(msgspec.json.encode(Settings()))
+    for market in PAPER_MARKETS:  # Of a market's fees, those that are zero may go unsaid.
+        unsaid = dict.fromkeys(defaults["sell"][market], 0)
+        switched_on["sell"][market] = unsaid | switched_on["sell"].get(market, {})
+    assert switched_on == defaults

@@ -5,6 +5,7 @@ from urllib.parse import quote
 import pytest
 from lxml import html
 
+from tests.support.collections import load
 from tests.support.feeds import SPARK, TODAY, card
 from tests.support.languages import FRENCH
 from tests.support.layouts import BARE, HOSTILE, LAYOUTS, MARKUP
@@ -162,3 +163,31 @@ def test_a_digital_cards_page_does_not_switch_the_site_to_tickets(shop):
     document = page(shop, "/card/vma/1")
     assert "in TIX" in text(document)
     assert document.xpath("//select[@name='currency']/option[@selected]/text()") == ["USD"]
+
+
+def test_the_collections_page_is_served_and_in_the_daily_report(collector):
+    page(collector, "/collection", 404)
+    collector.prices(SPARK, {9: "1.00", 0: "2.50"})
+    markup = "<img src=x>"
+    rows = f"Name,Set,Number,Qty,Binder\nSpark,abc,1,2,{markup}\nOld Relic,,,1,\n{markup},,,1,"
+    load(collector, rows, "--name", markup, status=3)
+    collector("collection", "add", "abc/1")
+    assert "/collection" in page(collector, "/").xpath("//a/@href")
+    assert text(page(collector, "/collection").find_class("price")[0]) == "$7.50"
+    document = page(collector, f"/collection?name={quote(markup)}")
+    assert text(document.find_class("price")[0]) == "$5.00"
+    assert "line 4: no card has this name" in text(document)
+    assert not document.xpath("//img[@src='x']")
+    for url in document.xpath("//main//img/@src | //main//a[@download]/@href"):
+        assert "5.00" in client(collector).get(url).text
+
+    assert "$7.50" in collector("report").stdout
+    folder = collector.home / "reports" / str(TODAY)
+    assert (folder / "collection.csv").read_bytes() == collector(
+        "collection", "value", "--format", "csv"
+    ).stdout_bytes
+    assert (folder / "charts/collection.png").read_bytes().startswith(b"\x89PNG")
+    saved = html.fromstring((folder / "collection.html").read_text("utf-8"))
+    assert all((folder / url).exists() for url in saved.xpath("//main//@src | //main//@href"))
+    collector("site", "public", "--card", "Spark")
+    assert not list(collector.home.parent.glob("public/**/*collection*"))

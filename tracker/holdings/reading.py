@@ -92,10 +92,10 @@ def _open(path: Path, sheet: str | None) -> tuple[App, pd.DataFrame, list[str]]:
         if isinstance(content, bytes):
             raise no_header()
         return *read_headless(content), []
-    if len(grid.header) == 1 and isinstance(content, str):  # Commas are then part of the names.
-        app, frame = read_headless(content)
-        return app, frame[frame["name"] != grid.header[0].strip()], []
     app, places = headers.recognise(grid.header), headers.places(grid.header)
+    if len(grid.header) == 1 and "name" in places and isinstance(content, str):
+        app, frame = read_headless(content)  # Commas are then part of the names.
+        return app, frame[frame["name"] != grid.header[0].strip()], []
     unread = [
         h.strip() for i, h in enumerate(grid.header) if i not in places.values() and h.strip()
     ]

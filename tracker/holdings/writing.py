@@ -86,7 +86,7 @@ def app_file(rows: pd.DataFrame, app: App) -> bytes:
     fields = _fields(rows, app)
     if "Folder Name" in app.columns:
         fields["binder"] = fields["binder"].replace("", _NO_BINDER)
-    fields |= {name: guarded(fields[name]) for name in _USERS_TEXT}
+    fields |= {name: guarded(fields[name], formulas_only=True) for name in _USERS_TEXT}
     table = pd.DataFrame(
         {
             heading: app.constants.get(heading) or fields.get(name, "")

@@ -15,12 +15,17 @@ _TOKEN = re.compile(r"(?i) (double[- ]sided )?token$")
 _EMBLEM = re.compile(r"(?i)^emblem(?:: | - | )(.*)")
 
 
+def undecorated(name: str) -> tuple[str, str]:
+    """A name without what apps add to it, and the kind of card that this gave away."""
+    bare = _BRACKETS.sub("", name).strip()
+    kind = ART if _ART.search(bare) else TOKEN if _TOKEN.search(bare) else ANY
+    return _EMBLEM.sub(r"\1 Emblem", _TOKEN.sub("", _ART.sub("", bare))), kind
+
+
 def _spellings(name: str) -> Iterator[tuple[str, str, bool]]:
     """Ever looser readings of a name: its text, the kind of card, and whether it is one side."""
     yield name, ANY, False
-    bare = _BRACKETS.sub("", name).strip()
-    kind = ART if _ART.search(bare) else TOKEN if _TOKEN.search(bare) else ANY
-    bare = _EMBLEM.sub(r"\1 Emblem", _TOKEN.sub("", _ART.sub("", bare)))
+    bare, kind = undecorated(name)
     yield bare, kind, False
     if " - " in bare:  # The card's name after a themed one, or before its treatment.
         yield bare.rpartition(" - ")[2], kind, False

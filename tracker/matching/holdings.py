@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from tracker.matching.holding_candidates import Candidates, Evidence
+from tracker.matching.holding_names import undecorated
 from tracker.matching.names import FACE_JOINT, name_key
 from tracker.matching.treatments import ordinary_first, treatments
 from tracker.model import days
@@ -28,16 +29,19 @@ from tracker.model.tables import Tables
 
 _FIRST_NUMBERED = date(1998, 6, 15)  # Older cards bear no number, so each app makes up its own.
 # How a row can name a treatment, and how the catalog's treatment or number shows it.
-_TREATMENTS = {
+# Apps give these first three the plain card's number, so their word outweighs it.
+_SUFFIXED = {
+    r"prerelease|^p?pre\b|^ptc": r"prerelease|\ds$",
+    "promo pack": r"promo pack|\dp$",
+    "serial": r"serialized|\dz$",
+}
+_TREATMENTS = _SUFFIXED | {
     "showcase": "showcase",
     "borderless": "borderless",
     "extended": "extended art",
     "retro": "retro frame",
     "full art": "full art",
     "buy.a.box|^babp": "buy-a-box",
-    r"prerelease|^p?pre\b|^ptc": r"prerelease|\ds$",
-    "promo pack": r"promo pack|\dp$",
-    "serial": r"serialized|\dz$",
 }
 _WORTH = ["evidence", "order", "wrong_game", "wrong_finish", "wrong_language", "wrong_treatment"]
 
@@ -118,10 +122,11 @@ def _best(found: pd.DataFrame, claims: pd.DataFrame, printings: pd.DataFrame) ->
         usual=usual.loc[found["at"]].to_numpy(),
     )
     found["wrong_game"] &= claimed["game"] == PAPER  # Most paper cards are also online.
-    # TCGplayer gives a serialized card its serial run's number, which is the plain card's.
-    serialized = found.loc[~wrong["serial"], "claim"]
-    found = found[~(wrong["serial"] & found["claim"].isin(serialized))]
-    found = found.assign(unserialized=pd.Series(wrong["serial"]))
+    found["unserialized"] = wrong["serial"]
+    ruled_out = np.zeros(len(found), bool)
+    for words in _SUFFIXED:
+        ruled_out |= wrong[words] & found["claim"].isin(found.loc[~wrong[words], "claim"])
+    found = found[~ruled_out | (found["evidence"] <= Evidence.PRODUCT)]
     found = found.sort_values(["claim", *_WORTH, "usual"]).drop_duplicates(["claim", "at"])
     found["equals"] = found.groupby(["claim", *_WORTH])["at"].transform("size")
     in_set = found["evidence"].isin([Evidence.NUMBER, Evidence.DIGITS, Evidence.SET])
@@ -239,7 +244,7 @@ def _doubled(rows: pd.DataFrame, names: pd.Series) -> pd.Series:
     """Back faces that have a row of their own beside their front's."""
     faces = rows[rows["row_per_face"] & names.str.contains(FACE_JOINT, regex=False)]
     sides = names[faces.index].str.split(FACE_JOINT)
-    given = faces["given_name"].map(name_key)
+    given = faces["given_name"].map(lambda name: name_key(undecorated(name)[0]))
     front, back = (given == sides.map(lambda two, i=i: name_key(two[i])) for i in (0, -1))
     copy = ["scryfall_id", "finish", "quantity", "language", "condition"]
     faces = faces[copy].assign(front=front)[front | back]

@@ -49,7 +49,7 @@ def _cells(name: str, column: pa.Array) -> pa.Array:
     if column.type not in (pa.string(), _TEXT):
         return column.cast(_TEXT)
     encoded = pc.dictionary_encode(column.cast(_TEXT))
-    words = pc.replace_substring_regex(encoded.dictionary, f"^('*(?:{FORMULA}))", r"'\1")
+    words = pc.replace_substring_regex(encoded.dictionary, f"^({FORMULA})", r"'\1")
     escaped = pc.replace_substring(words, '"', '""')
     quoted = pc.binary_join_element_wise(_text('"'), escaped, _text('"'), _text(""))
     words = pc.if_else(pc.match_substring_regex(words, '[",;\t\r\n]'), quoted, words)

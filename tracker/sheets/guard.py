@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-FORMULA = r"\s*[=+\-@]|[\t\r]"
+FORMULA = r"'*(?:\s*[=+\-@]|[\t\r])"
 _MONTH = "(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
 # Text that a spreadsheet takes for a number, date, time or flag, and then saves in its own way.
 _REWRITTEN = "|".join(
@@ -11,12 +11,13 @@ _REWRITTEN = "|".join(
         rf"{_MONTH}[\s./-]*\d+|\d+[\s./-]*{_MONTH}|(1[0-2]|\d) ?[ap]m?|true|false",
     ]
 )
-_AT_RISK = f"'*(?:{FORMULA}|(?i:{_REWRITTEN})$)"
+_AT_RISK = f"{FORMULA}|'*(?i:{_REWRITTEN})$"
 
 
-def guarded(texts: pd.Series) -> pd.Series:
-    """Text for a CSV file that people will open in a spreadsheet."""
-    return texts.str.replace(f"^({_AT_RISK})", r"'\1", regex=True)
+def guarded(texts: pd.Series, formulas_only: bool = False) -> pd.Series:
+    """Text for a CSV file that people may open in a spreadsheet."""
+    at_risk = FORMULA if formulas_only else _AT_RISK
+    return texts.str.replace(f"^({at_risk})", r"'\1", regex=True)
 
 
 def unguarded(texts: pd.Series) -> pd.Series:

@@ -1,12 +1,14 @@
 """Time a first run at full size on simulated prices, each case beside its baseline.
 
-python benchmarks/backfill.py [--scale 0.1]
+python benchmarks/run.py [--scale 0.1]
 
 Every case is a whole process. The mirror is generated once and kept in benchmarks/.cache.
 """
 
 import argparse
+import csv
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -22,6 +24,11 @@ from tracker.store.writer import writing
 
 DAY = date(2026, 8, 31)
 PRINTINGS = 117_000
+PRINTING = ["name", "set", "collector_number", "finishes"]
+MANABOX = [
+    "ManaBox ID", "Name", "Set code", "Collector number", "Foil", "Quantity", "Purchase price",
+    "Purchase price currency", "Added",
+]  # fmt: skip
 LOAD_LINES = "import gzip, json, sys\nfor line in gzip.open(sys.argv[1]): json.loads(line)"
 LOAD_WHOLE = "import json, lzma, os, sys; data = json.load(lzma.open(sys.argv[1])); os._exit(0)"
 
@@ -45,6 +52,34 @@ def cached_mirror(size):
         # Children inherit this process's peak memory, so measure from a fresh one.
         raise SystemExit(subprocess.call([sys.executable, *sys.argv]))
     return folder
+
+
+def write_collection(path, home, rows):
+    """A ManaBox file without ids, so that every row is matched by set, number and name."""
+    printings = pq.read_table(Path(home, "catalog/printings.parquet"), columns=PRINTING).to_pylist()
+    chance = random.Random(rows)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(MANABOX)
+        for n, each in enumerate(chance.choices(printings, k=rows)):
+            added = f"2026-07-{n % 28 + 1:02}T10:{n % 60:02}:00.{n % 1000:03}Z"
+            details = [chance.choice(each["finishes"]), n % 4 + 1, n % 5000 / 100, "EUR", added]
+            writer.writerow([n, each["name"], each["set"], each["collector_number"], *details])
+
+
+def collection_lines(tracker, home):
+    """Importing and valuing, at two sizes."""
+    times = {}
+    for rows in 10_000, 100_000:
+        write_collection(Path(home, "cards.csv"), home, rows)
+        named = ["--name", rows]
+        runs = [
+            measure(*tracker, "collection", "import", Path(home, "cards.csv"), *named),
+            measure(*tracker, "collection", "value", *named, "--as-of", DAY),
+        ]
+        times[rows], peak = sum(run[0] for run in runs), max(run[1] for run in runs)
+        ratio = f"{times[rows] / times[10_000]:.2f}x 10,000 rows"
+        yield f"{f'Import and value {rows:,}':<30}{times[rows]:7.1f} s{peak:7.0f} MiB  {ratio}"
 
 
 def main():
@@ -76,6 +111,7 @@ def main():
             seconds, peak = measure(*case)
             ratio = f"{seconds / measure(*baseline)[0]:.2f}x its baseline" if baseline else ""
             lines.append(f"{name:<30}{seconds:7.1f} s{peak:7.0f} MiB  {ratio}")
+        lines += collection_lines(tracker, home)
         files = list(Path(home).glob("prices/*/*.parquet"))
         rows = sum(pq.read_metadata(file).num_rows for file in files)
         size = sum(file.stat().st_size for file in files)

@@ -1,0 +1,238 @@
+"""Files as apps write them and as people save them."""
+
+import io
+from datetime import date
+
+import openpyxl
+import pytest
+
+from tests.support.collections import BY_ADDRESS, held, load
+from tests.support.feeds import RELIC, SPARK
+from tracker.sheets import grids
+
+DETAILS = "quantity", "language", "condition", "binder", "paid", "paid_currency", "bought"
+APPS = {
+    "ManaBox": (
+        "Binder Name,Binder Type,Name,Set code,Foil,Quantity,ManaBox ID,Scryfall ID,Purchase price,"
+        "Condition,Language,Proxy,Purchase price currency,Added\n"
+        f"Deck,deck,Old Relic,ABC,etched,2,7,{RELIC['id']},1.5,light_played,zh_TW,false,GBP,"
+        "2026-01-11T23:44:33.509Z\nWish,list,Spark,ABC,normal,1\nA,binder,Spark,ABC,foil,1,,,,,,true",
+        ("abc/2", "etched", "2", "zht", "MP-HP", "Deck", "1.50", "GBP", "2026-01-11"),
+    ),
+    "Moxfield": (
+        '"Count","Tradelist Count","Name","Edition","Condition","Language","Foil","Last Modified",'
+        '"Collector Number","Playtest Card","Purchase Price"\n"3","3","Spark","abc","Played",'
+        '"Chinese","","2025-06-09 22:08:39.573000","1","False","0.00"\n1,1,Spark,abc,,,,,1,True,',
+        ("abc/1", "nonfoil", "3", "zhs", "MP", "", "", "", ""),
+    ),
+    "Archidekt": (
+        "Quantity,Name,Finish,Condition,Date Added,Language,Tags,Edition Code,Collector Number\n"
+        '1,Spark,Foil,D,2019-12-13,CS,Not a proxy,abc,1\n1,Spark,Foil,NM,,EN,"Signed,Proxy",abc,1',
+        ("abc/1", "foil", "1", "zhs", "DMG", "", "", "", "2019-12-13"),
+    ),
+    "Dragon Shield": (
+        '"sep=,"\r\nFolder Name,Quantity,Card Name,Set Code,Card Number,Condition,Printing,'
+        "Price Bought,Date Bought,TREND\r\nBox,1,Old Relic,ABC,2etc,Played,Normal,2.5,4/23/2023,9",
+        ("abc/2", "etched", "1", "", "HP", "Box", "2.50", "EUR", "2023-04-23"),
+    ),
+    "Sorted": (
+        "List Type,List Name,Collection,Quantity,Card Name,Set Code,Printing,Language\n"
+        "Deck,Mine,mtg,1,Old Relic,abc,,jp\nFolder,Other,ygo,1,Old Relic,abc,,en",
+        ("abc/2", "nonfoil", "1", "ja", "", "Mine", "", "", ""),
+    ),
+    "TopDecked": (
+        "QUANTITY,NAME,SETCODE,FINISH,PRICE,ID,ACQUIRED DATE,ACQUIRED PRICE,LANG,CONDITION,NOTES\n"
+        f"1,Spark,abc,foil,€4.53,{SPARK['id']},Fri Jan 16 2026 01:43:29 GMT+0200 (EET),12,de",
+        ("abc/1", "foil", "1", "de", "", "", "12.00", "EUR", "2026-01-15"),
+    ),
+    "Helvault": (
+        f"estimated_price,extras,name,quantity,scryfall_id\n9,signed/etchedFoil,,4,{RELIC['id']}\n"
+        f"-1.0,foil/proxy,Spark,1,{SPARK['id']}",
+        ("abc/2", "etched", "4", "", "", "", "", "", ""),
+    ),
+    "Cardmarket (shipment)": (
+        "idProduct;groupCount;price;idLanguage;condition;isFoil;isPlayset\n201;2;1.00;3;5;1;1",
+        ("abc/1", "foil", "8", "de", "MP-HP", "", "0.25", "EUR", ""),
+    ),
+    "Cardmarket (stock)": (
+        "idProduct;English Name;Exp.;Exp. Name;Price;Language;Condition;Foil?;Amount\n"
+        "999;Song Bird;LRM;Seventh Edition;3.45;7;EX;X;2",
+        ("7ed/231★", "foil", "2", "ja", "LP", "", "", "", ""),
+    ),
+    "Magic Online": (
+        '\ufeff<?xml version="1.0" encoding="utf-8"?>\n<Deck>\n'
+        '<Cards CatID="501" Quantity="2" Sideboard="false" Name="Dawn Scout" /></Deck>',
+        ("abc/3", "foil", "2", "", "", "", "", "", ""),
+    ),
+    "Card Kingdom": (
+        '"Bränd, the Quoted",Set ABC,1,3\n',
+        ("abc/1-10", "etched", "3", "", "", "", "", "", ""),
+    ),
+}
+
+
+@pytest.mark.parametrize("app", APPS)
+def test_an_apps_file_is_recognised_and_read_in_its_own_words(collector, app):
+    text, holding = APPS[app]
+    assert f": {app} format," in load(collector, text).stdout
+    assert held(collector, *DETAILS) == [holding]
+
+
+def test_text_lists_keep_cards_and_pass_over_headings(collector):
+    text = (
+        "About\nName My deck\n\n// COMMANDER\n1 Bränd, the Quoted (ABC) 1-10 *E*\nCreatures (2)\n"
+        "2x Spark (abc) 301 *F* [Ramp] #mine\n[LANDS]\nSB: 3 Song Bird [7ED]\nOld Relic x4\n"
+        "Mud Golem\nMaybeboard\n9 Spark\n"
+    )
+    said = load(collector, text, name="deck.txt", status=3).stdout
+    assert held(collector, "quantity") == [
+        ("7ed/231", "nonfoil", "3"), ("abc/1-10", "etched", "1"), ("abc/2", "nonfoil", "4"),
+        ("abc/301", "foil", "2"),
+    ]  # fmt: skip
+    assert "line 11: Mud Golem: it has no quantity, so it may be a heading" in said
+    load(collector, "Name\nMud Golem\nBränd, the Quoted\n")
+    assert held(collector, "quantity") == [("abc/1-10", "etched", "1"), ("lrm/1", "nonfoil", "1")]
+
+
+CLEAN = [
+    ["Name", "Set", "Number", "Quantity", "Paid", "Date", "Binder"],
+    ["Bränd, the Quoted", "abc", "1-10", "2", "1234.50", "2025-12-24", "Été"],
+    ["Spark", "abc", "1", "1", "0.25", "2026-01-02", ""],
+]
+EXPECTED = [
+    ("abc/1", "nonfoil", "1", "", "", "", "0.25", "USD", "2026-01-02"),
+    ("abc/1-10", "etched", "2", "", "", "Été", "1234.50", "USD", "2025-12-24"),
+]
+
+
+def saved(separator=",", top="", end="\n", encoding="utf-8", **spellings):
+    text = top + end.join(separator.join(f'"{cell}"' for cell in row) for row in CLEAN)
+    for old, new in spellings.get("swap", {}).items():
+        text = text.replace(old, new)
+    return text.encode(encoding)
+
+
+def as_workbook(*titles):
+    book = openpyxl.Workbook()
+    book.active.append(["Nothing here"])
+    for title in titles:
+        sheet = book.create_sheet(title)
+        for row in ["My cards"], [], CLEAN[0]:
+            sheet.append(row)
+        sheet.append([*CLEAN[1][:3], 2.0, 1234.5, date(2025, 12, 24), "Été"])
+        sheet.append(["Spark", "abc", 1, 1, 0.25, date(2026, 1, 2)])
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+FORMS = {
+    "german": saved(
+        ";", "Meine Karten;;\r\n;;\r\n", "\r\n\r\n", "cp1252",
+        swap={"1234.50": "1.234,50", "0.25": "0,25", "2025-12-24": "24.12.25",
+              "Quantity": "ANZAHL"},
+    ),
+    "american": saved(
+        "\t", encoding="utf-16-le",
+        swap={"1234.50": "$1,234.50", "2025-12-24": "12/24/2025",
+              "2026-01-02": "1/2/26", '"2"': "2.0"},
+    ),
+    "with a total": saved(",", "sep=,\r", "\r", "utf-8-sig") + b"\rTotal,,,3,,,\r,,,,,,",
+    "workbook": as_workbook("Cards"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_file_as_people_save_it_gives_the_same_holdings(collector, form):
+    load(collector, FORMS[form])
+    assert held(collector, *DETAILS) == EXPECTED
+
+
+def test_a_workbook_with_two_tables_asks_which(collector):
+    assert "'Have' and 'Want'" in load(collector, as_workbook("Have", "Want"), status=2).stderr
+    load(collector, as_workbook("Have", "Want"), "--sheet", "have")
+    assert held(collector, *DETAILS) == EXPECTED
+
+
+def test_a_bad_cell_costs_that_cell_and_a_bad_quantity_that_row(collector):
+    text = (
+        "Name,Set,Quantity,Paid,Date,Condition,Language,Price\n"
+        "Old Relic,abc,1,cheap,soon,NeaSar Mint,Klingon,9\n"
+        "Mud Golem,lrm,2,1.250,01/02/2025,NM,de,9\n"
+        "Song Bird,7ed,many,1,,,,\nDawn Scout,abc,,1,,,,\nSpark,abc,-1,1,,,,\nSpark,abc,1,1,50,,,,9"
+    )
+    result = load(collector, text, status=3)
+    assert held(collector, *DETAILS) == [
+        ("abc/2", "nonfoil", "1", "", "", "", "", "", ""),
+        ("lrm/1", "nonfoil", "2", "de", "NM", "", "", "", ""),
+    ]
+    for words in (
+        "row 2: 'cheap' is not a price", "row 2: 'soon' is not a date", "row 2: 'Klingon'",
+        "row 2: 'NeaSar Mint' is not a condition", "row 3: '1.250' could have a decimal mark",
+        "row 3: '01/02/2025' could be day-first", "Columns that were not read: Price",
+        "'many' is not a quantity", "line 5: Dawn Scout (abc): it has no quantity",
+        "'-1' is not a quantity", "line 7: Spark (abc): more cells than the header",
+        "6 rows, 3 cards",
+    ):  # fmt: skip
+        assert words in result.output
+    load(collector, text, "--date-order", "dmy", status=3)
+    assert held(collector, "bought")[1][2] == "2025-02-01"
+
+
+def test_a_currency_is_the_rows_own_else_the_users_and_an_assumption_is_said(collector):
+    text = "Name,Paid,Currency\nOld Relic,2,\nMud Golem,€3,\nDawn Scout,$4,CAD\n+2 Lantern,£5,\n"
+    assert "Taken to be in USD" in load(collector, text).stderr
+    assert "Taken to be in CHF" in load(collector, text, "--currency", "chf").stderr
+    load(collector, text + "Song Bird,€6,USD", status=3)
+    assert [row[2:] for row in held(collector, "paid", "paid_currency")] == [
+        ("", ""), ("5.00", "GBP"), ("2.00", "CHF"), ("4.00", "CAD"), ("3.00", "EUR"),
+    ]  # fmt: skip
+
+
+def test_counts_side_by_side_are_added_with_a_warning_unless_the_user_knows_better(collector):
+    text = "Reg Qty\tFoil Qty\tName\tSet\n3\t1\tDawn Scout\tSet ABC\n1\t0\tMud Golem\tLost Realms"
+    result = load(collector, text)
+    assert "2 rows, 5 cards" in result.stdout
+    assert "--foils-included" in result.stderr
+    load(collector, text, "--foils-included")
+    assert held(collector, "quantity")[:2] == [("abc/3", "foil", "1"), ("abc/3", "nonfoil", "2")]
+
+
+def test_an_arena_collection_is_not_valued_as_paper(collector):
+    text = "Card,Set ID,Quantity,Foil\nOld Relic,ABC,4,\n" + "Spark,NET,1,\n" * 10
+    assert "looks like an Arena collection" in load(collector, text).stderr
+    assert held(collector) == []
+    load(collector, text, "--game", "paper")
+    assert len(held(collector)) == 11
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("", "it is empty"),
+        ("Name,Set,Quantity\n", "holds no cards"),
+        ("Dear diary\nToday I sorted cards", "neither a table with a header nor a list"),
+        ("a;b;c\n1;2;3", "no row is a header"),
+        ("Name,Qty,QTY\nSpark,1,2", "two columns are headed 'Qty'"),
+        ('Name,Set,Qty\n"Spark,abc,1\nOld Relic,abc,1\n', "row 2 has a cell that never ends"),
+        (b"PK\x03\x04 not really", "not a readable .xlsx"),
+        (b"\xd0\xcf\x11\xe0", "Save or unpack it as CSV"),
+        ("<Deck><Cards", "not a whole .dek file"),
+    ],
+)
+def test_a_file_that_is_no_collection_is_named_and_changes_nothing(collector, content, words):
+    said = load(collector, content, status=2).stderr
+    assert "cards.csv: " in said
+    assert words in said
+    assert not list(collector.home.glob("user/collections/*"))
+
+
+def test_a_file_past_the_limits_is_refused_before_it_is_parsed(collector, monkeypatch):
+    monkeypatch.setattr(grids, "decode_text", None)
+    huge = collector.file(
+        "huge.csv", f"Scryfall ID\n{BY_ADDRESS['lrm/1']['id']}" + "\nx" * 2_000_100
+    )
+    assert "limit of 2,000,000 rows" in collector("collection", "import", huge, status=2).stderr
+    with huge.open("r+b") as file:
+        file.truncate(500_000_001)
+    assert "limit of 500 MB" in collector("collection", "import", huge, status=2).stderr

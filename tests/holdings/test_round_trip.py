@@ -1,0 +1,178 @@
+"""What is exported comes back the same, as far as each format can hold it."""
+
+import csv
+import io
+import json
+import random
+from collections import Counter
+from datetime import date
+
+import openpyxl
+import pytest
+
+from tests.support.collections import BY_ADDRESS, MACE, TRICKY, held, load
+from tests.support.feeds import RELIC, SPARK, ago
+
+FLAGS = "signed altered misprint"
+EVERYTHING = f"language condition binder paid paid_currency bought tags {FLAGS}"
+# What each format holds beside printing, finish and quantity, and which grades it lacks.
+HOLDS = {
+    "moxfield": ("language condition paid tags altered", {"MP-HP": "MP"}),
+    "manabox": (EVERYTHING.replace("tags", ""), {}),
+    "archidekt": ("language condition paid bought tags", {"M": "NM", "MP-HP": "MP"}),
+    "deckbox": (f"language condition tags {FLAGS}", {"MP-HP": "MP"}),
+    "dragonshield": ("language condition binder paid bought", {}),
+    "topdecked": ("language condition paid bought tags signed altered", {"MP-HP": "MP"}),
+    "mtggoldfish": ("", {}),
+    "deckstats": ("language condition bought signed", {"M": "NM", "MP-HP": "MP", "DMG": "HP"}),
+    "cardkingdom": ("", {}),
+    "text": ("", {}),
+    "tracker": (EVERYTHING, {}),
+    "spreadsheet": (EVERYTHING, {}),
+}
+NO_ETCHED = ("deckbox", "deckstats", "cardkingdom")
+TEXTS = ["Trades", "=1+1", "'=quoted", "007", 'a "b", c; d', "Été", "1-10", "-", "TRUE", "@me"]
+
+
+def random_holdings(seed):
+    chance = random.Random(seed)
+    variants = [(each, finish) for each in TRICKY for finish in each["finishes"]]
+    return [
+        {
+            "scryfall_id": printing["id"], "finish": finish,
+            "quantity": str(chance.randint(1, 1200)),
+            "language": chance.choice(["", "en", "de", "ja", "ko", "zhs", "zht", "es", "pt"]),
+            "condition": chance.choice(["", "M", "NM", "LP", "MP", "MP-HP", "HP", "DMG"]),
+            "binder": chance.choice(TEXTS), "tags": chance.choice(["", *TEXTS]),
+            "paid": chance.choice(["", f"{chance.randint(1, 200_000) / 100:.2f}"]),
+            "paid_currency": "USD", "bought": chance.choice(["", ago(chance.randrange(4000))]),
+            **{flag: chance.choice(["true", "false"]) for flag in FLAGS.split()},
+            "collector_number": printing["collector_number"], "set": printing["set"],
+        }
+        for printing, finish in variants + chance.choices(variants, k=30)
+    ]  # fmt: skip
+
+
+def own_file(rows):
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(rows[0]))
+    writer.writeheader()
+    writer.writerows(
+        row | {n: row[n].replace("'=", "''=") for n in ("binder", "tags")} for row in rows
+    )
+    return text.getvalue()
+
+
+def as_held(rows, app):
+    columns, grades = HOLDS[app]
+    counts = Counter()
+    for row in rows:
+        printing = next(each for each in TRICKY if each["id"] == row["scryfall_id"])
+        row = row | {"condition": grades.get(row["condition"], row["condition"])}
+        row["paid_currency"] = row["paid"] and row["paid_currency"]
+        if app in NO_ETCHED and row["finish"] == "etched" and "foil" in printing["finishes"]:
+            row["finish"] = "foil"
+        which = (printing["name"], printing["set"]) if app == "cardkingdom" else printing["id"]
+        counts[which, row["finish"], *(row[name] for name in columns.split())] += int(
+            row["quantity"]
+        )
+    return counts
+
+
+def listed(cli, name):
+    rows = json.loads(cli("collection", "list", "--name", name, "--format", "json").stdout)
+    spelled = {None: "", True: "true", False: "false"}
+    return [
+        {
+            key: f"{value:.2f}" if key == "paid" and value else str(value) if key == "quantity"
+            else spelled.get(value, value)
+            for key, value in row.items()
+        }
+        for row in rows
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("app", HOLDS)
+def test_export_and_import_give_the_same_holdings(collector, app):
+    rows = random_holdings(app)
+    load(collector, own_file(rows))
+    file = collector.home.parent / "exported.csv"
+    collector("collection", "export", "--to", app, "--output", file)
+    collector("collection", "import", file, "--name", "again")
+    assert as_held(listed(collector, "again"), app) == as_held(rows, app)
+
+
+def test_our_own_format_keeps_every_row_and_the_total_to_the_cent(collector, set_today):
+    collector.rates({ago(days): {"USD": rate} for days, rate in [(0, "1.1"), (30, "1.3337")]})
+    collector.prices(SPARK, {0: "3.33"})
+    set_today(date(2026, 3, 1))
+    text = "Name,Set,Qty,Paid,Proxy,Binder\nSpark,abc,7,€1.11,,\nSpark,abc,1,,x,\nSparc,zzz,2,,,\n"
+    load(
+        collector,
+        text + "Old Relic,abc,lots,,,\nMud Golem,,1,,,Loans",
+        "--exclude-binder",
+        "loans",
+        status=3,
+    )
+    set_today(date(2026, 3, 10))
+    first = collector("collection", "export", "--to", "tracker").stdout
+    load(collector, first, "--name", "again", status=3)
+    assert collector("collection", "export", "--to", "tracker", "--name", "again").stdout == first
+    (row,) = collector.rows("collection", "value", "--name", "again")
+    assert (row["value"], row["cost"], bool(row["guessed"])) == ("23.31", "10.36", True)
+
+
+@pytest.mark.parametrize("flags", [[], ["--semicolon"]])
+def test_a_spreadsheet_has_prices_and_nothing_that_excel_would_run_or_rewrite(collector, flags):
+    collector.prices(MACE, {3: "1200.50", 0: "1234.56"})
+    load(collector, 'Name,Binder\n+2 Lantern,=cmd()\n"Bränd, the Quoted",3/4')
+    content = collector("collection", "export", "--to", "spreadsheet", *flags).stdout_bytes
+    assert content.startswith(b"\xef\xbb\xbf")
+    rows = list(
+        csv.DictReader(io.StringIO(content.decode("utf-8-sig")), delimiter=";" if flags else ",")
+    )
+    assert [(row["name"], row["collector_number"], row["binder"]) for row in rows] == [
+        ("'+2 Lantern", "'007", "'=cmd()"), ("Bränd, the Quoted", "'1-10", "'3/4"),
+    ]  # fmt: skip
+    figures = ["1234,56", "1200,50"] if flags else ["1234.56", "1200.50"]
+    assert [rows[0]["price"], rows[0]["low"]] == figures
+    # Without the ids, the numbers alone must bring the cards back.
+    load(collector, content.replace(b"scryfall_id", b"x"))
+    assert held(collector, "binder", "guessed") == [
+        ("abc/007", "nonfoil", "'=cmd()", ""), ("abc/1-10", "etched", "3/4", ""),
+    ]  # fmt: skip
+
+
+def test_a_workbook_types_text_as_text(collector):
+    load(collector, "Name,Binder,Paid\n+2 Lantern,=cmd(),1.5")
+    collector("collection", "export", "--to", "spreadsheet", "--output", "cards.xlsx")
+    header, cells = openpyxl.load_workbook("cards.xlsx").active.iter_rows()
+    row = {
+        name.value: (cell.value, cell.data_type) for name, cell in zip(header, cells, strict=True)
+    }
+    assert (row["binder"], row["collector_number"]) == (("=cmd()", "s"), ("007", "s"))
+    assert row["paid"] == (1.5, "n")
+    collector("collection", "import", "cards.xlsx")
+    assert held(collector, "binder", "paid") == [("abc/007", "nonfoil", "'=cmd()", "1.50")]
+
+
+def test_an_export_has_the_apps_own_layout_and_says_what_is_lost(collector):
+    collector.rates({ago(0): {"USD": "1.25"}})
+    text = f"Scryfall ID,Foil,Paid,Binder\n{RELIC['id']},etched,€4,A\n"
+    text += f"{BY_ADDRESS['tabc/1']['id']},,$1,"
+    load(collector, text + f"\n{MACE['id']},,,\n{SPARK['id'][:-1]}x,,,", status=3)
+    result = collector("collection", "export", "--to", "dragonshield")
+    assert result.stdout_bytes.decode().split("\r\n")[:4] == [
+        '"sep=,"',
+        "Folder Name,Quantity,Trade Quantity,Card Name,Set Code,Set Name,Card Number,Condition,"
+        "Printing,Language,Price Bought,Date Bought,LOW,MID,MARKET",
+        "A,1,0,Old Relic,ABC,Set ABC,2etc,,Etched,,5.00,,,,",
+        "Imported,1,0,Spark Token,TABC,Set ABC Tokens,1,,Normal,,1.00,,,,",
+    ]
+    assert "in USD, converted from EUR" in result.stderr
+    assert "as unmatched: 1 row" in result.stderr
+    result = collector("collection", "export", "--to", "cardkingdom")
+    assert "\n+2 Lantern,Set ABC,0,1" in result.stdout
+    for loss in "binders (1 card)", "purchase prices (2 cards)", "etched as against foil (1 card)":
+        assert loss in result.stderr
+    assert "'moxfield'" in collector("collection", "export", "--to", "moxfeld", status=2).stderr

@@ -1,0 +1,127 @@
+"""Nothing is lost or doubled."""
+
+import pytest
+
+import tracker
+from tests.support.collections import held, load
+from tests.support.feeds import SPARK
+
+FIRST = "Name,Quantity,Binder\nOld Relic,2,Trades\nMud Golem,1,My Proxies\n"
+SECOND = "Name,Quantity,Binder\nOld Relic,3,Trades\nDawn Scout,1,my proxies\n"
+
+
+def counts(cli, *flags):
+    return [(row[0], int(row[2])) for row in held(cli, "quantity", flags=flags)]
+
+
+def test_an_import_replaces_shows_the_difference_and_can_be_undone_and_redone(collector):
+    load(collector, FIRST)
+    assert "still holds 3 cards" in load(collector, FIRST).stdout
+    assert "would hold 4 cards" in load(collector, SECOND, "--dry-run").stdout
+    assert counts(collector) == [("abc/2", 2), ("lrm/1", 1)]
+    said = load(collector, SECOND).stdout
+    assert "2 added and 1 removed" in said
+    assert "+1 Old Relic (abc/2, nonfoil)\n  -1 Mud Golem (lrm/1, nonfoil)" in said
+    collector("collection", "undo")
+    assert counts(collector) == [("abc/2", 2), ("lrm/1", 1)]
+    collector("collection", "undo")
+    assert "nothing to undo" in collector("collection", "undo", status=2).stderr
+    for _ in range(2):
+        collector("collection", "undo", "--redo")
+    assert counts(collector) == [("abc/2", 3), ("abc/3", 1)]
+
+
+def test_undo_stops_at_the_oldest_version_kept(collector, monkeypatch):
+    monkeypatch.setattr("tracker.store.collections.VERSIONS_KEPT", 1)
+    for _ in range(3):
+        collector("collection", "add", "Old Relic")
+    collector("collection", "undo")
+    collector("collection", "undo", status=2)
+    assert counts(collector) == [("abc/2", 1)] * 2
+
+
+def test_collections_have_names_and_doubling_is_pointed_out(collector):
+    load(collector, FIRST)
+    assert "counts twice" in load(collector, FIRST, "--add").stderr
+    assert "has the same rows" in load(collector, FIRST, "--name", "../Cube ★").stderr
+    assert len(counts(collector)) == 6
+    assert counts(collector, "--name", "../cube ★") == [("abc/2", 2), ("lrm/1", 1)]
+    assert (
+        "Did you mean 'main'" in collector("collection", "value", "--name", "mian", status=2).stderr
+    )
+    collector("collection", "delete", "main")
+    assert len(counts(collector)) == 2
+    assert {path.parent.parent.name for path in collector.home.glob("**/0*.parquet")} == {
+        "collections"
+    }
+
+
+def test_an_excluded_binder_is_remembered(collector):
+    assert "'My Proxies' (1 card) sounds like proxies" in load(collector, FIRST).stderr
+    assert "Did you mean" in load(collector, FIRST, "--exclude-binder", "Proxies", status=2).stderr
+    assert load(collector, FIRST, "--exclude-binder", "MY PROXIES").stderr == ""
+    assert "1    excluded binder" in load(collector, SECOND).stdout
+    assert counts(collector) == [("abc/2", 3)]
+    load(collector, SECOND, "--include-binder", "my proxies")
+    assert len(counts(collector)) == 2
+
+
+def test_corrected_rows_take_the_place_of_their_originals_and_of_nothing_else(collector, tmp_path):
+    text = (
+        "Name,Set,Quantity,Paid\nOld Relic,,1,\nMud Gollem,,2,1.50\nSong Bird,,some,\nSpark,abc,1,"
+    )
+    load(collector, text, "--name", "box", status=3)
+    assert "Mud Golem (lrm/1)" in collector("collection", "unmatched").stdout
+    collector("collection", "unmatched", "--guessed", "--output", "fix.csv")
+    collector("collection", "unmatched", "--output", "fix.csv", status=2)
+    fixes = (tmp_path / "fix.csv").read_text("utf-8").replace("Gollem", "Golem")
+    fixes = fixes.replace("Song Bird,,,,", "Song Bird,,,,4").replace("Spark,abc,", "Spark,abc,301")
+    for _ in range(2):
+        load(collector, fixes)
+        assert held(collector, "quantity", "paid", "guessed", "collection") == [
+            ("7ed/231", "nonfoil", "4", "", "", "box"), ("abc/2", "nonfoil", "1", "", "", "box"),
+            ("abc/301", "nonfoil", "1", "", "", "box"),
+            ("lrm/1", "nonfoil", "2", "1.50", "", "box"),
+        ]  # fmt: skip
+    # They still apply after the app's next export, in which the rows have moved.
+    load(collector, text.replace("\n", "\nDawn Scout,,1,\n", 1), "--name", "box", status=3)
+    load(collector, fixes)
+    assert len(held(collector)) == 5
+    assert "names no row" in load(collector, fixes + "Spark,abc,1,,1\n", status=2).stderr
+
+
+def test_small_edits(collector):
+    assert "abc/1, abc/301" in collector("collection", "add", "Spark", status=2).stderr
+    flags = ["--quantity", "3", "--paid", "€1,50", "--lang", "German", "--condition", "near mint"]
+    collector("collection", "add", "abc/1", "--finish", "foil", "--binder", "Box", *flags)
+    collector("collection", "add", "abc/1", "--quantity", "2")
+    collector("collection", "add", "abc/1")
+    assert "Say which" in collector("collection", "remove", "Spark", status=2).stderr
+    too_many = ["Spark", "--finish", "foil", "--quantity", "4"]
+    assert "only 3" in collector("collection", "remove", *too_many, status=2).stderr
+    collector("collection", "remove", "Spark", "--binder", "box")
+    collector("collection", "remove", "abc/1", "--finish", "nonfoil", "--all")
+    assert held(collector, "quantity", "language", "condition", "paid", "paid_currency") == [
+        ("abc/1", "foil", "2", "de", "NM", "1.50", "EUR")
+    ]
+    assert "1 row added by hand" in load(collector, FIRST).stderr
+
+
+def test_a_damaged_collection_is_named_and_not_overwritten(collector):
+    load(collector, FIRST)
+    (path,) = collector.home.glob("user/collections/*/*.parquet")
+    path.write_bytes(b"oops")
+    assert str(path) in load(collector, SECOND, status=1).stderr
+    assert [each.read_bytes() for each in path.parent.iterdir()] == [b"oops"]
+
+
+def test_the_api_returns_holdings_and_their_value(collector):
+    store = tracker.open_store(collector.home)
+    with pytest.raises(tracker.TrackerError, match="collection import"):
+        store.holdings()
+    collector.prices(SPARK, {1: "1.00", 0: "1.25"})
+    collector("collection", "add", "abc/1", "--quantity", "3", "--paid", "0.50")
+    assert store.holdings("main")[["name", "quantity"]].values.tolist() == [["Spark", 3]]
+    assert store.collection_value()[["value", "gain"]].values.tolist() == [[3.75, 2.25]]
+    assert store.collection_value(by="set")["set"].tolist() == ["abc"]
+    assert store.collection_history()["value"].tolist() == [3.0, 3.75]

@@ -1,0 +1,95 @@
+"""Real exports against the whole catalog. With -s, the figures of the manual are printed."""
+
+import csv
+import re
+from collections import Counter, defaultdict
+
+import pytest
+
+from tracker.holdings.reading import Hints, read_holdings
+from tracker.matching import holdings
+from tracker.model.holdings import Collection
+from tracker.reports.holdings import tally
+from tracker.store.store import Store
+
+
+@pytest.fixture
+def match(replay, monkeypatch):
+    """Read and match a file as an import does, but with the catalog loaded only once."""
+    tables = Store(replay.home).tables
+    candidates = holdings.Candidates(tables)
+    monkeypatch.setattr(holdings, "Candidates", lambda _: candidates)
+
+    def judged(path):
+        return Collection(
+            "main", holdings.match_holdings(tables, read_holdings(path, Hints()).rows)
+        ).judged()
+
+    return judged
+
+
+def test_every_real_file_adds_up(recordings, match):
+    folder, shares, reasons = recordings / "collections", defaultdict(Counter), {}
+    files = re.findall(
+        r"^\| (\S+/\S+) \| ([\d,]+) \| ([\d,]+)", (folder / "SOURCES.md").read_text("utf-8"), re.M
+    )
+    assert len(files) == 81
+    for name, rows, cards in files:
+        found = tally(match(folder / name))
+        assert (name, f"{found.rows:,}", f"{found.cards:,}") == (name, rows, cards)
+        shares[name.split("/")[0]].update(dict(found.fates[["fate", "rows"]].values))
+        reasons[name] = dict(found.reasons[["reason", "cards"]].values)
+    assert reasons["dragonshield/owner-a-phone-2024.csv"]["doubled face"] == 143
+    assert reasons["moxfield/owner-a-2026.csv"]["proxy"] == 58
+    assert reasons["manabox/added-column-2026.csv"]["list"] == 6
+    for app, fates in shares.items():
+        wanted = fates.total() - fates["not counted"]
+        print(
+            app, wanted, *(f"{fates[f] / wanted:.1%}" for f in ("matched", "guessed", "unmatched"))
+        )
+        assert fates["unmatched"] <= max(1, wanted / 100)
+
+
+@pytest.mark.parametrize("name", ["deckbox/large-with-ids.csv", "manabox/owner-a-2023.csv"])
+def test_without_its_ids_a_file_still_finds_its_printings(
+    recordings, replay, match, tmp_path, name
+):
+    with (recordings / "collections" / name).open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    kept = [heading for heading in rows[0] if not re.search(r"(?i)\bid$|url", heading)]
+    with (tmp_path / "blind.csv").open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, kept, extrasaction="ignore")
+        writer.writeheader()
+        writer.writerows(rows)
+    found = match(tmp_path / "blind.csv").assign(answer=[row["Scryfall ID"] for row in rows])
+    known = Store(replay.home).tables.read("printings", ["scryfall_id"])["scryfall_id"]
+    found = found[found["answer"].isin(known)]
+    right = found["scryfall_id"] == found["answer"]
+    silent = ~right & (found["match"] == "matched")
+    print(name, len(found), f"{right.mean():.2%} right;", silent.sum(), "wrong and unmarked")
+    assert right.mean() >= 0.98
+    assert silent.mean() < 0.001
+
+
+def test_one_set_of_hard_cases_is_the_same_from_six_apps(recordings, match):
+    def variants(app):
+        return set(match(recordings / "collections" / app / "reference.csv")["scryfall_id"])
+
+    complete = variants("moxfield")
+    for app in "manabox", "archidekt", "topdecked":
+        assert variants(app) == complete
+    # Deckbox took one serialized card for another, and Dragon Shield moved two cards of The List.
+    assert len(variants("deckbox") - complete) <= 1
+    assert len(variants("dragonshield") - complete) == 2
+
+
+def test_a_real_file_is_imported_and_valued_from_the_command_line(recordings, replay_copy):
+    said = replay_copy("collection", "import", recordings / "collections/manabox/owner-a-2023.csv")
+    assert "3,743 rows, 4,753 cards" in said.stdout
+    assert "'Proxies' (59 cards)" in said.stderr
+    rows = replay_copy.rows("collection", "value", "--as-of", "2026-08-08")
+    assert sum(int(row["quantity"]) for row in rows) == 4751
+    assert (
+        replay_copy.row({"id": rows[0]["scryfall_id"]}, "nonfoil", "--as-of", "2026-08-08")["price"]
+        == rows[0]["price"]
+    )
