@@ -11,6 +11,7 @@ from tests.support.running import ROOT
 from tracker.cli import main
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+WITH_EXAMPLES = ["README.md", "docs/pages.md", "docs/scheduling.md"]
 
 
 def page(name):
@@ -38,7 +39,7 @@ def test_the_examples_run_on_the_demo(demo, tmp_path):
 
     shutil.copytree(demo.home, tmp_path / "mtg-tracker-demo")
     examples = re.findall(
-        "^tracker (?!serve)(.*)", page("README.md") + page("docs/pages.md"), re.MULTILINE
+        "^tracker (?!serve|schedule  )(.*)", "".join(map(page, WITH_EXAMPLES)), re.MULTILINE
     )
     assert examples
     for example in examples:

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from tracker.model.scope import Scope
 from tracker.reports import crosscheck, history, holdings, lineage, ranges
+from tracker.reports.movers import KINDS, Question, movers
 from tracker.reports.report import Report
 from tracker.reports.valuation import group_rows, holding_rows, value_collection
 from tracker.reports.value_history import history_rows, value_history
@@ -104,6 +105,25 @@ class Tracker:
         scope = self._scope(as_of, days, currency, markets, raw)
         scope = scope if markets else scope.on_every_market()
         return _rows(crosscheck.crosscheck(self._store, scope, card, finish))
+
+    def movers(
+        self,
+        days: int = 7,
+        *,
+        set: str | None = None,
+        watched: bool = False,
+        collection: str | None = None,
+        min_price: float = 1.0,
+        limit: int = 10,
+        as_of: date | str | None = None,
+        currency: str | None = None,
+        markets: str | Sequence[str] = (),
+    ) -> pd.DataFrame:
+        """The biggest rises and falls over so many days, and new highs and lows."""
+        question = Question(days, min_price, limit, KINDS, set, watched, collection)
+        return _rows(
+            movers(self._store, self._scope(as_of, None, currency, markets, False), question)
+        )
 
     def holdings(self, name: str | None = None) -> pd.DataFrame:
         """The cards of one collection, or of all."""

@@ -189,6 +189,42 @@ def test_a_currency_is_the_rows_own_else_the_users_and_an_assumption_is_said(col
     ]  # fmt: skip
 
 
+def test_a_currency_in_a_heading_or_a_cells_format_is_believed(collector):
+    load(collector, "Name,Paid in €\nOld Relic,2")
+    load(collector, "Name,Paid\nMud Golem,£3\nDawn Scout,4", "--add")
+    book = openpyxl.Workbook()
+    book.active.append(["Name", "Paid"])
+    for form in "[$R$-416] 0.00", '0.00 "zł"', "[$¥-411]0", '0.00 "kr"', "[$-407]0.00":
+        book.active.append(["+2 Lantern", 100])
+        book.active.cell(book.active.max_row, 2).number_format = form
+    book.save("paid.xlsx")
+    collector("collection", "import", "paid.xlsx", "--add", "--currency", "SEK")
+    found = [row[2] for row in held(collector, "paid_currency")]
+    assert found == ["BRL", "JPY", "PLN", "SEK", "SEK", "EUR", "GBP", "GBP"]
+
+
+def test_foils_and_proxies_are_known_however_they_are_marked(collector):
+    def finishes():
+        return [row[1] for row in sorted(held(collector, "quantity"), key=lambda row: row[2])]
+
+    rows = "1,Dawn Scout,✓,N/A\n2,Dawn Scout,Non-Holo,real\n3,Dawn Scout - Foil,,\n"
+    rows += "4,Dawn Scout (Non-Foil),-,\n5,Dawn Scout,,✓\n6,Dawn Scout [proxy],,"
+    load(collector, "Qty,Name,Foil,Proxy\n" + rows)
+    assert finishes() == ["foil", "nonfoil", "foil", "nonfoil"]
+    text = (
+        "// considering cutting these\n1 Spark (abc) 1 [Foil]\n2 Spark (ABC) 1 *CMDR* *f*\n"
+        "3 Old Relic (ETCHED)\n4 Spark [The List]\n5 Spark (abc) 1 #proxy\nProxies:\n6 Spark"
+    )
+    load(collector, text)
+    assert finishes() == ["foil", "foil", "etched", "nonfoil"]
+    assert ("plst/ABC-1", "nonfoil", "") in held(collector, "guessed")
+    counted = "Name,Qty,Foil\nDawn Scout,4,1\nOld Relic,12,10"
+    assert "Foil Qty" in load(collector, counted, status=3).stderr
+    assert {row[1:] for row in held(collector, "guessed")} == {
+        ("nonfoil", "its finish is unreadable")
+    }
+
+
 def test_counts_side_by_side_are_added_with_a_warning_unless_the_user_knows_better(collector):
     text = "Reg Qty\tFoil Qty\tName\tSet\n3\t1\tDawn Scout\tSet ABC\n1\t0\tMud Golem\tLost Realms"
     result = load(collector, text)
@@ -215,6 +251,8 @@ def test_an_arena_collection_is_not_valued_as_paper(collector):
         ("a;b;c\n1;2;3", "no row is a header"),
         ("Name,Qty,QTY\nSpark,1,2", "two columns are headed 'Qty'"),
         ('Name,Set,Qty\n"Spark,abc,1\nOld Relic,abc,1\n', "row 2 has a cell that never ends"),
+        ('Name,Qty,Notes\nSpark,1,"big\nOld Relic,1,\n', "row 2 has a cell that never ends"),
+        ('Name,Qty,Notes\nSpark,1,"big\nOld Relic,1,"old\n', "row 2 has a cell that never ends"),
         (b"PK\x03\x04 not really", "not a readable .xlsx"),
         (b"\xd0\xcf\x11\xe0", "Save or unpack it as CSV"),
         ("<Deck><Cards", "not a whole .dek file"),

@@ -62,6 +62,10 @@ def test_an_excluded_binder_is_remembered(collector):
     assert load(collector, FIRST, "--exclude-binder", "MY PROXIES").stderr == ""
     assert "1    excluded binder" in load(collector, SECOND).stdout
     assert counts(collector) == [("abc/2", 3)]
+    own = collector("collection", "export", "--to", "tracker").stdout
+    load(collector, own, "--include-binder", "my proxies", "--name", "copy")
+    assert len(counts(collector, "--name", "copy")) == 2
+    collector("collection", "delete", "copy")
     load(collector, SECOND, "--include-binder", "my proxies")
     assert len(counts(collector)) == 2
 
@@ -87,7 +91,16 @@ def test_corrected_rows_take_the_place_of_their_originals_and_of_nothing_else(co
     load(collector, text.replace("\n", "\nDawn Scout,,1,\n", 1), "--name", "box", status=3)
     load(collector, fixes)
     assert len(held(collector)) == 5
-    assert "names no row" in load(collector, fixes + "Spark,abc,1,,1\n", status=2).stderr
+    assert "(line 5) had nothing" in load(collector, fixes + "Spark,abc,1,,1\n", status=3).stderr
+    assert len(held(collector)) == 5
+
+
+def test_a_correction_goes_to_its_own_collection_and_its_set_code_wins(collector, tmp_path):
+    for name in "p", "q":
+        load(collector, "Name,Set Name,Qty\nSparc,The List,2", "--name", name, status=3)
+    collector("collection", "unmatched", "--output", "fix.csv")
+    load(collector, (tmp_path / "fix.csv").read_text("utf-8").replace("Sparc,,", "Spark,abc,"))
+    assert counts(collector) == [("abc/1", 2)] * 2
 
 
 def test_small_edits(collector):

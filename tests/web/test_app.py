@@ -191,3 +191,9 @@ def test_the_collections_page_is_served_and_in_the_daily_report(collector):
     assert all((folder / url).exists() for url in saved.xpath("//main//@src | //main//@href"))
     collector("site", "public", "--card", "Spark")
     assert not list(collector.home.parent.glob("public/**/*collection*"))
+
+
+def test_the_movers_page_takes_its_terms_and_explains_a_wrong_one(stocked):
+    assert "+100.0% from $1.00" in text(page(stocked, "/movers"))
+    assert "Nothing worth 5.00" in text(page(stocked, "/movers?min_price=5"))
+    assert "no collection yet" in text(page(stocked, "/movers?among=collection&over=30"))

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from tracker.cli import cards, chart, collecting, collection, own, pages, search
+from tracker.cli import cards, chart, collecting, collection, movers, own, pages, search, unattended
 from tracker.cli.options import home_options
 from tracker.model.errors import InputError, TrackerError, explain
 from tracker.model.version import VERSION
@@ -17,8 +17,9 @@ from tracker.model.version import VERSION
 _COMMANDS = [
     collecting.run, collecting.update, collecting.ingest, collecting.accept, collecting.report,
     collecting.demo, cards.show, cards.crosscheck, cards.variants, cards.history, chart.chart,
-    cards.rulings, cards.ranges, search.search, pages.serve, pages.site,
+    cards.rulings, cards.ranges, search.search, movers.movers, pages.serve, pages.site,
     collection.collection, own.observe, own.sales, own.watch,
+    unattended.alerts, unattended.schedule, unattended.status,
 ]  # fmt: skip
 
 

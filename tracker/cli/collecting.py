@@ -18,6 +18,7 @@ from tracker.cli.options import (
 )
 
 if TYPE_CHECKING:
+    from tracker.jobs.report import Written
     from tracker.jobs.results import FeedResult
     from tracker.model.scope import Scope
     from tracker.store.store import Store
@@ -29,7 +30,7 @@ def _print_results(results: Sequence["FeedResult"]) -> None:
     for result in results:
         warn(f"{result.feed}: {note}" for note in result.notes)
     for result in results:
-        say(f"{result.feed:<13}{result.status:<12}{result.detail()}")
+        say(result.line())
 
 
 def _update(store: "Store", feeds: Sequence[str], mirror: str | None, quiet: bool = False) -> int:
@@ -43,38 +44,65 @@ def _update(store: "Store", feeds: Sequence[str], mirror: str | None, quiet: boo
     return exit_status(results)
 
 
-def _report(store: "Store", scope: "Scope", also: Sequence[str] = ()) -> int:
+def _print_report(store: "Store", written: "Written") -> None:
     from tracker.cli.printing import say, warn
-    from tracker.jobs.report import write_report
     from tracker.model.phrases import counted
 
-    written = write_report(store, scope, also)
-    warn(written.notes + written.problems)
+    warn(written.notes)
     say(
         f"Report in {written.index.parent}: ranges.csv ({counted(written.variants, 'variant')}, "
         f"{written.priced:,} with a price), {counted(written.charts, 'chart')} and index.html"
     )
     if written.collection:
         say(f"{written.collection} See collection.html there." + " (Simulated.)" * store.simulated)
+
+
+def _report(store: "Store", scope: "Scope", also: Sequence[str] = ()) -> int:
+    from tracker.cli.printing import warn
+    from tracker.jobs.report import write_report
+
+    written = write_report(store, scope, also)
+    _print_report(store, written)
+    warn(written.problems)
     return 3 if written.problems else 0
-
-
-def _run(store: "Store", feeds: Sequence[str], mirror: str | None, as_of: str | None) -> int:
-    store.settings.scope(as_of)  # A mistyped day should not wait for the downloads.
-    status = _update(store, feeds, mirror)
-    if status == 1 and not store.has_catalog:
-        return status
-    report_status = _report(store, store.settings.scope(as_of))
-    return status or report_status
 
 
 @click.command()
 @update_options
 @as_of_option
+@click.option("--quiet", is_flag=True, help="Print nothing unless something fails.")
+@click.option("--due", is_flag=True, help="Only the feeds that are due; with none, do nothing.")
 @home_options
-def run(feeds: Sequence[str], mirror: str | None, as_of: str | None) -> None:
-    """The daily job: update, then report."""
-    raise SystemExit(_run(open_store(), feeds, mirror, as_of))
+def run(
+    feeds: Sequence[str], mirror: str | None, as_of: str | None, quiet: bool, due: bool
+) -> None:
+    """The daily job: update, then report, then alerts."""
+    import logging
+
+    from tracker.cli.printing import ConsoleProgress, say, warn
+    from tracker.jobs.schedule import due_feeds
+    from tracker.model.progress import Progress
+
+    store = open_store()
+    if due and not (feeds := due_feeds(store, feeds)):
+        warn([] if quiet else ["No feed is due."])
+        return
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # It announces its font cache.
+    from tracker.jobs.daily import run_day
+
+    def print_failures(results: Sequence["FeedResult"]) -> None:
+        warn(result.line() for result in results if result.errors or result.unreadable)
+
+    if quiet:
+        day = run_day(store, feeds, mirror, as_of, Progress(), print_failures)
+    else:
+        day = run_day(store, feeds, mirror, as_of, ConsoleProgress(), _print_results)
+        if day.report:
+            _print_report(store, day.report)
+        for text in day.alerts:
+            say(f"Alert{' (simulated)' * store.simulated}: {text}")
+    warn(day.problems)
+    raise SystemExit(day.status)
 
 
 @click.command()
@@ -187,6 +215,7 @@ def demo() -> None:
         ["chart", "mkm/127"],
         ["ranges", "--set", "mkm"],
         ["collection", "value"],
+        ["movers"],
     ):
         printing.say(f"  {command_line(*where, *words)}")
     printing.say(f"\nTo browse it all: {command_line(*where, 'serve')}")

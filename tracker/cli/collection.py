@@ -125,8 +125,8 @@ def export(
 
 
 def _is_xlsx(path: Path | None) -> bool:
-    if path is not None and path.suffix.lower() in (".xls", ".ods"):
-        raise InputError(f"{path} is a kind of workbook that cannot be written. Use .csv or .xlsx.")
+    if path is not None and path.suffix.lower() in (".xls", ".ods", ".json"):
+        raise InputError(f"{path} is a kind of file that cannot be written. Use .csv or .xlsx.")
     return path is not None and path.suffix.lower() == ".xlsx"
 
 

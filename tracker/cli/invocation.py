@@ -9,15 +9,16 @@ import sysconfig
 from pathlib import Path
 
 
+def program() -> list[str]:
+    """The words that start this installation from any folder, whatever the PATH."""
+    own = shutil.which("tracker", path=sysconfig.get_path("scripts"))
+    return [own] if own else [sys.executable, "-P", "-m", "tracker"]
+
+
 def command_line(*arguments: str) -> str:
     """This installation's command with its arguments, quoted for the platform's shell."""
-    own, on_path = (
-        shutil.which("tracker", path=sysconfig.get_path("scripts")),
-        shutil.which("tracker"),
-    )
-    if own is None:
-        program = [sys.executable, "-m", "tracker"]
-    else:
-        program = ["tracker" if on_path and Path(on_path).samefile(own) else own]
+    words, on_path = program(), shutil.which("tracker")
+    if on_path and Path(on_path).samefile(words[0]):
+        words = ["tracker"]
     quote = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return quote([*program, *arguments])
+    return quote([*words, *arguments])

@@ -110,11 +110,14 @@ def open_store(demo: bool = False) -> "Store":
     return store
 
 
-def price_options(command: Command) -> Command:
+def scope_options(days_help: str) -> Callable[[Command], Command]:
     """Add the terms of a price question; the command receives ``store`` and ``scope``."""
+    return functools.partial(_with_scope, days_help)
 
+
+def _with_scope(days_help: str, command: Command) -> Command:
     @as_of_option
-    @click.option("--days", type=int, metavar="N", help="The length of the window. Default: 90.")
+    @click.option("--days", type=int, metavar="N", help=days_help)
     @click.option("--currency", metavar="CODE", help="Show prices in this currency. Default: USD.")
     @click.option(
         "--market",
@@ -138,6 +141,9 @@ def price_options(command: Command) -> Command:
         return command(store, store.settings.scope(as_of, days, currency, markets, raw), **rest)
 
     return with_scope
+
+
+price_options = scope_options("The length of the window. Default: 90.")
 
 
 class Output(NamedTuple):

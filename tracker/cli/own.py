@@ -1,6 +1,6 @@
 """The commands for what the user brings: typed prices, eBay sales and the watch list."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -100,22 +100,36 @@ def sales(
 @click.group()
 @home_options
 def watch() -> None:
-    """Keep a list of cards to follow.
+    """Keep a list of cards to follow, and hear when they move.
 
-    With your own eBay keys, their sales are looked up each day.
+    Reprints and bans are reported for all of them. With your own eBay keys, their sales are looked
+    up each day.
     """
 
 
 @watch.command("add", epilog=CARD_HELP)
 @card_argument()
 @_finish
+@click.option("--below", metavar="AMOUNT", help="Alert when the price is under this.")
+@click.option("--above", metavar="AMOUNT", help="Alert when it is over this.")
+@click.option("--currency", metavar="CODE", help="Of those amounts. Default: the settings'.")
+@click.option("--move", type=float, metavar="PERCENT", help="Alert on a rise or fall this large.")
+@click.option("--days", type=int, metavar="N", help="The length of that move. Default: 7.")
+@click.option("--low", is_flag=True, help="Alert on a new 90-day low.")
+@click.option("--high", is_flag=True, help="Alert on a new 90-day high.")
 @home_options
-def watch_add(card: str, finish: str | None) -> None:
-    """Watch a printing; a bare name means the ordinary one."""
-    from tracker.cli.printing import say
-    from tracker.jobs import watch as job
+def watch_add(card: str, finish: str | None, **wishes: Any) -> None:
+    """Watch a printing, or add conditions to it; a bare name means the ordinary one.
 
-    say(job.watch(open_store(), card, finish))
+    With no conditions, a move of 20% in 7 days is reported.
+    """
+    from tracker.cli.printing import print_text
+    from tracker.jobs import watch as job
+    from tracker.model.words import SIMULATED_LABEL
+
+    store = open_store()
+    said = job.watch(store, card, finish, job.Wishes(**wishes))
+    print_text([said], (SIMULATED_LABEL,) * store.simulated, Output("table", None))
 
 
 @watch.command("list")
@@ -124,10 +138,10 @@ def watch_add(card: str, finish: str | None) -> None:
 def watch_list(store: "Store", scope: "Scope", output: Output) -> None:
     """The watched cards with their prices."""
     from tracker.cli.printing import print_report
-    from tracker.render.tables import ranges_table
+    from tracker.render.tables import watch_table
     from tracker.reports import lists
 
-    print_report(lists.watch_list(store, scope), scope, ranges_table, output)
+    print_report(lists.watch_list(store, scope), scope, watch_table, output)
 
 
 @watch.command("remove", epilog=CARD_HELP)

@@ -18,7 +18,7 @@ TRACKER = App(
         altered=altered, misprint=misprint, tags=tags, game=game, guessed=doubt,
         not_counted=left_out, scryfall_id=id, set_name=set_name, note=note,
         tcgplayer_id=tcgplayer_id, cardmarket_id=cardmarket_id, mtgo_id=mtgo_id"""),
-    more=columns("cost, currency, price, corrects=corrects"),
+    more=columns("cost, currency, price, corrects=corrects, collection=collection"),
     conditions=dict(zip(CONDITIONS, CONDITIONS, strict=True)),
 )
 MANABOX = App(
@@ -176,10 +176,12 @@ TCGPLAYER_SELLER = App(
 TCGPLAYER = App(
     "tcgplayer",
     "TCGplayer",
-    marks=("Simple Name", "Product ID, SKU", "Printing, Set Code"),
+    marks=("Simple Name", "Product ID, SKU"),
     more=columns("Product ID=tcgplayer_id, Set=set_name, Price"),
     own_numbers=True,
 )
+# With its options off the app writes headings that a home-made sheet can have too.
+TCGPLAYER_FEW = App("tcgplayer", "TCGplayer", marks=("Printing, Set Code",))
 MTGGOLDFISH = App(
     "mtggoldfish",
     "MTGGoldfish",
@@ -257,8 +259,8 @@ TEXT = App("text", "text list")
 
 RECOGNISED = (
     TRACKER, MANABOX, HELVAULT, TOPDECKED, ARCHIDEKT, DECKBOX, MOXFIELD, DRAGON_SHIELD,
-    DRAGON_SHIELD_PHONE, SORTED, TCGPLAYER_SELLER, TCGPLAYER, MTGGOLDFISH, DECKSTATS,
-    CARDMARKET_SHIPMENT, CARDMARKET, MAGIC_ONLINE, CARD_KINGDOM,
+    DRAGON_SHIELD_PHONE, SORTED, TCGPLAYER_SELLER, TCGPLAYER, TCGPLAYER_FEW, MTGGOLDFISH,
+    DECKSTATS, CARDMARKET_SHIPMENT, CARDMARKET, MAGIC_ONLINE, CARD_KINGDOM,
 )  # fmt: skip
 WRITTEN = {app.name: app for app in RECOGNISED if app.columns}
 

@@ -12,9 +12,9 @@ from tracker.model.holdings import FOIL_OR_ETCHED, MOST_COPIES, ODD_FINISH
 from tracker.model.languages import LANGUAGES, check_language
 
 _NOTHING = r"|[-–—?]|#?n/?a|none|null|nan|unknown"
-_NO = "|0|00|false|no|n|nein|falsch|non|faux|falso|none|off"
-_YES = "1|10|true|yes|y|x|ja|wahr|oui|vrai|si|sim|verdadero|vero"
-_PLAIN = "normal|regular|non?foil|notfoil|nofoil|nf|plain|standard"
+_NO = "|0|false|no|n|nein|falsch|non|faux|falso|none|off|na|null|nan|real|original"
+_YES = "1|true|yes|y|x|ja|wahr|oui|vrai|si|sim|verdadero|vero"
+_PLAIN = "normal|regular|(non?|not|nicht|kein|sans)(foil|holo|etched)|nf|plain|standard"
 _GRADES = {
     "M": "m mint mt", "NM": "nm nearmint nmm nmmint mnm", "DMG": "d dmg damaged po poor",
     "LP": "lp sp sl ex exc lightlyplayed lightplayed slightlyplayed excellent goodlightlyplayed",
@@ -43,9 +43,15 @@ def says_nothing(cells: pd.Series) -> pd.Series:
     return cells.str.lower().str.fullmatch(_NOTHING)
 
 
+def _answer(text: str) -> str:
+    """A yes or a no as one word. A tick or a star is a yes, and a dash or a cross a no."""
+    word = squashed(re.sub(r"^(\d+)[.,]0+$", r"\1", text))
+    return word or ("yes" if re.search(r"[^\s\-–—_/.?✗✘❌☐]", text) else "")
+
+
 def read_flags(cells: pd.Series) -> pd.Series:
     """Anything but a blank or a no is a yes: some apps write the flag's own name."""
-    return each(cells, lambda text: not re.fullmatch(_NO, squashed(text)), "bool")
+    return each(cells, lambda text: not re.fullmatch(_NO, _answer(text)), "bool")
 
 
 def read_counts(cells: pd.Series) -> pd.Series:
@@ -61,15 +67,18 @@ def read_counts(cells: pd.Series) -> pd.Series:
 def read_finishes(cells: pd.Series, app: App, blank: str) -> pd.Series:
     """A finish, or one of the things that a row can say in its place."""
     foil = "foil" if app.tells_etched else FOIL_OR_ETCHED
+    counts = cells.str.fullmatch(r"([2-9]|[1-9]\d+)([.,]0+)?").any()  # Then a 1 is no yes.
 
     def finish(text: str) -> str:
-        word = squashed(text)
+        word = _answer(text)
         if text in (FOIL_OR_ETCHED, ODD_FINISH):
             return text
         if not word:
             return blank
         if re.fullmatch(f"{_PLAIN}|{_NO}", word):
             return "nonfoil"
+        if counts and word.isdecimal():
+            return ODD_FINISH
         if re.search("etch|^e$", word):
             return "etched"
         if re.fullmatch(_YES, word):

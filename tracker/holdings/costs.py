@@ -11,7 +11,12 @@ from tracker.sheets.amounts import currency_of, read_amounts
 from tracker.sheets.days import read_days
 from tracker.sheets.problems import Problems
 
-_DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN")
+# Signs that several currencies share. They mean whichever of those the row or the user names.
+_SHARED = {
+    r"(?<![A-Za-z])\$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN"),
+    "¥": ("JPY", "CNY"),
+    r"(?i)kr\.?": ("SEK", "NOK", "DKK", "ISK"),
+}
 
 
 def read_dates(texts: pd.Series, order: str | None, problems: Problems) -> pd.Series:
@@ -33,22 +38,23 @@ def read_costs(
     """
     blank = pd.Series("", sheet.index, "str")
     texts, codes = sheet.get("paid", blank), sheet.get("paid_currency", blank)
+    stated = cells.each(codes, _currency)
+    for sign, currencies in _SHARED.items():
+        settled = stated.fillna(named or "").isin(currencies) & texts.str.contains(sign)
+        if settled.any():
+            texts = texts.mask(settled, texts[settled].str.replace(sign, "", regex=True))
+            stated = stated.mask(settled, stated.fillna(named or ""))
     amounts = read_amounts(texts, problems)
     unknown = cells.says_nothing(texts) | texts.str.fullmatch(r"-1([.,]0+)?")
     problems.add(amounts["cents"].isna() & ~unknown, "{} is not a price", texts)
-    priced = (amounts["cents"] > 0).fillna(False)
-
-    stated = cells.each(codes, _currency)
+    priced, signed = (amounts["cents"] > 0).fillna(False), amounts["currency"]
     problems.add(priced & stated.isna() & (codes != ""), "{} is not a currency", codes)
-    # A bare dollar sign is whichever dollar the row or the user names.
-    dollar = texts.str.contains(r"(?:^|[^A-Za-z])\$") & stated.fillna(named or "").isin(_DOLLARS)
-    signed = amounts["currency"].mask(dollar)
     differ = priced & signed.notna() & stated.notna() & (signed != stated)
     problems.add(differ, "{} is not in its row's currency", texts)
     priced &= problems.fine
 
     currency = stated.fillna(signed)
-    assumed, why = _assumed(sheet, app, named, usual)
+    assumed, why = _assumed(sheet, app, named, usual, currency[priced].dropna())
     bare = int((priced & currency.isna()).sum())
     note = f"Taken to be in {assumed}, {why}: {counted(bare, 'purchase price')} with no currency."
     costs = pd.DataFrame(
@@ -66,9 +72,13 @@ def _currency(text: str) -> str | None:
     return currency_of(text) or (text.upper() if is_code else None)
 
 
-def _assumed(sheet: pd.DataFrame, app: App, named: str | None, usual: str) -> tuple[str, str]:
+def _assumed(
+    sheet: pd.DataFrame, app: App, named: str | None, usual: str, others: pd.Series
+) -> tuple[str, str]:
     if named:
         return named, "as you said"
+    if others.nunique() == 1:
+        return others.iloc[0], "like the file's other purchase prices"
     if app.currency:
         return app.currency, f"as is usual for {app.title}"
     if "euro_price" in sheet:

@@ -1,9 +1,12 @@
 """From a header row to the app that wrote it, and the place of each field."""
 
+import re
+
 from tracker.holdings.apps import CARD_KINGDOM, COMMON, RECOGNISED, SPREADSHEET
 from tracker.holdings.layout import App, squashed
 from tracker.model.errors import InputError
 from tracker.model.holdings import PRODUCT_IDS
+from tracker.sheets.amounts import currency_of
 
 _COMMON = {squashed(each): name for name, known in COMMON.items() for each in known.split(",")}
 _POINTERS = {"name", "id", *PRODUCT_IDS}
@@ -19,9 +22,18 @@ def recognise(header: list[str]) -> App:
     return SPREADSHEET
 
 
+def without_currency(heading: str) -> tuple[str, str | None]:
+    """``Paid (EUR)`` is a heading and a currency."""
+    match = re.fullmatch(
+        r"(.+?)(?: in|(?<! in))[ (\[_]+([A-Za-z]{0,3}[$€£¥]?)[)\]]?", heading.strip()
+    )
+    currency = currency_of(match[2]) if match else None
+    return (match[1], currency) if match and currency else (heading, None)
+
+
 def _fields(header: list[str]) -> dict[str, list[int]]:
     """For each field the places of the headings that can mean it, the likeliest first."""
-    app, headings = recognise(header), list(map(squashed, header))
+    app, headings = recognise(header), [squashed(without_currency(h)[0]) for h in header]
     own = {squashed(heading): name for heading, name in (*app.columns.items(), *app.more.items())}
     found: dict[str, list[int]] = {}
     for heading, name in (own | {h: n for h, n in _COMMON.items() if h not in own}).items():

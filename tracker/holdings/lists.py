@@ -13,18 +13,22 @@ from tracker.sheets.grids import Grid, csv_rows
 from tracker.sheets.reader import take_columns
 
 # A word such as [Ramp] or (Used) is a category or part of a name, not a set.
-_CODE = r"(?![A-Z][a-z]{3,}[)\]])[A-Za-z0-9_]{2,8}"
+_CODE = r"(?![A-Z][a-z]{3,}[)\]]|(?i:foil|etched|proxy)[)\]])[A-Za-z0-9_]{2,8}"
 _LINE = re.compile(
     rf"""(?:SB:\s*)?(?:(?P<quantity>\d+)\s*[xX×]?\s+)?(?P<name>.+?)
-    (?:\s+[(\[](?P<set>{_CODE})[)\]](?:\s+(?P<number>\#?[^\s*\[\#^][^\s\[]*))?)?
+    (?:\s+[(\[](?P<set>{_CODE})[)\]](?:\s+(?P<number>\#?(?![xX×]\d)[\w-]*\d[^\s\[]*|[A-Z]{{1,3}}\b))?)?
     (?:\s+[xX×](?P<after>\d+))?
-    (?:\s+(?:\*(?P<mark>[FE])\*|\((?P<word>(?i:foil|etched))\)))?
-    (?:\s+[\[\#^*].*)?""",
+    (?P<tail>\s+(?:[\[\#^*]|(?i:\(?(?:foil|etched|proxy)\)?(?!\S))).*)?""",
     re.VERBOSE,
 )
+_SECTIONS = {
+    "list": "maybe ?board|considering|wish ?list|wishes|wants?|to buy",
+    "proxy": "prox(?:y|ies)",
+}
 _HEADING = re.compile(
     r"""//.*|\#.*|\[.*\]|[-=_*~\s]+|[^\d].*:|name\s.*|
     (about|deck|main(\s?(deck|board))?|side\s?board|maybe\s?board|considering|wish\s?list|commander
+    |wishe|want|prox(y|ie)
     |companion|creature|land|instant|sorcer(y|ie)|artifact|enchantment|planeswalker|battle|spell
     |token|other)s?(\s*\(\d+\))?""",
     re.VERBOSE | re.IGNORECASE,
@@ -68,15 +72,25 @@ def _list(lines: dict[int, str]) -> pd.DataFrame:
         if line[:1] == line[-1:] == '"':  # A spreadsheet saved it.
             line = line[1:-1].replace('""', '"')
         if line and _HEADING.fullmatch(line):
-            section = "list" if re.search("(?i)maybe|considering|wish", line) else ""
+            section = _section(line, r"\W*(?:{})\W*\d*\W*$")
         elif match := _LINE.fullmatch(line):
+            name, tail = match["name"], match["tail"] or ""
+            if not match["set"] and (bracket := re.match(r"\s+\[[^\]]*\]", tail)):
+                name += bracket[0]  # It may name the set.
             count = match["quantity"] or match["after"] or ""
-            finish = match["mark"] or match["word"] or ""
-            address = match["set"] or "", match["number"] or ""
-            rows[number] = count, match["name"], *address, finish, section
+            mark = re.search(r"(?i)\*([fe])\*|(?<![\w-])(etched|foil(?! etched))\b", tail)
+            finish = (mark[1] or mark[2]) if mark else ""
+            kind = _section(tail, r".*\b(?:{})\b") or section
+            rows[number] = count, name, match["set"] or "", match["number"] or "", finish, kind
     sheet = pd.DataFrame(list(rows.values()), list(rows), _FIELDS, "str")
     # Among lines with quantities, one without may be a heading that is also a card's name.
     return sheet if (sheet["quantity"] != "").any() else sheet.drop(columns="quantity")
+
+
+def _section(text: str, pattern: str) -> str:
+    """Whether a heading or a tag says that cards are wishes, or proxies."""
+    found = (k for k, words in _SECTIONS.items() if re.match(pattern.format(words), text, re.I))
+    return next(found, "")
 
 
 def _dek(text: str) -> pd.DataFrame:

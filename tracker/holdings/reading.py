@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from tracker.holdings import cells, headers
-from tracker.holdings.apps import SPREADSHEET, TEXT
+from tracker.holdings.apps import SPREADSHEET, TCGPLAYER_FEW, TEXT
 from tracker.holdings.costs import read_costs, read_dates
 from tracker.holdings.layout import App, squashed
 from tracker.holdings.lists import no_header, read_headless
@@ -39,13 +39,13 @@ class Hints:
 
 @dataclass
 class Reading:
-    """``problems`` are cells that were left out. A file of corrections ``corrects`` some keys."""
+    """``problems`` are cells that were left out. Corrections say whose rows they replace."""
 
     app: App
     rows: pd.DataFrame
     notes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
-    corrects: pd.Series | None = None
+    corrects: pd.DataFrame | None = None
 
 
 class _Sheet:
@@ -79,7 +79,11 @@ def read_holdings(path: Path, hints: Hints) -> Reading:
     rows["left_out"] = _left_out(sheet).reindex(rows.index)
     rows.loc[rows["quantity"].eq(0).fillna(False), "left_out"] = "quantity 0"
     if "corrects" in sheet:
-        reading.corrects = sheet["corrects"].reindex(rows.index).reset_index(drop=True)
+        reading.corrects = (
+            pd.DataFrame({"key": sheet["corrects"], "collection": sheet["collection"]})
+            .reindex(rows.index)
+            .reset_index(drop=True)
+        )
     reading.rows = make_rows(rows.assign(line=rows.index, source=path.name, app=app.name))
     reading.rows["key"] = _keys(reading.rows)
     return reading
@@ -100,11 +104,14 @@ def _open(path: Path, sheet: str | None) -> tuple[App, pd.DataFrame, list[str]]:
         h.strip() for i, h in enumerate(grid.header) if i not in places.values() and h.strip()
     ]
     notes = []
-    if app is SPREADSHEET and unread:
+    if app in (SPREADSHEET, TCGPLAYER_FEW) and unread:
         notes.append(f"Columns that were not read: {listed(unread)}.")
         if "paid" not in places and any("price" in squashed(heading) for heading in unread):
             notes[-1] += ' If one is the price that you paid for a copy, head it "Paid".'
-    return app, take_columns(grid, places), notes
+    frame = take_columns(grid, places)
+    if "paid" in places and "paid_currency" not in places:
+        frame["paid_currency"] = headers.without_currency(grid.header[places["paid"]])[1] or ""
+    return app, frame, notes
 
 
 def _claims(sheet: _Sheet, app: App, hints: Hints) -> pd.DataFrame:
@@ -112,8 +119,11 @@ def _claims(sheet: _Sheet, app: App, hints: Hints) -> pd.DataFrame:
     number = sheet["number"].str.replace(r"^#\s*|[.,]0+$", "", regex=True)
     finish = cells.read_finishes(sheet["finish"], app, "nonfoil" if _blank_is_plain(app) else "")
     extras = sheet["extras"].str.lower()
-    finish = finish.mask(extras.str.contains("foil"), "foil")
-    etched = (sheet["name"] + " " + sheet["note"]).str.contains(r"(?i)foil etched|etched foil")
+    # What follows the name proper: "Spark (Foil)", "Spark - Foil Etched".
+    marks = sheet["name"].str.replace(r"^.*?($|[(\[*]| - )", "", regex=True).str.lower()
+    foil = marks.str.contains(r"\bfoil\b|^f\*") & ~marks.str.contains("non.?foil|no foil")
+    finish = finish.mask(extras.str.contains("foil") | foil & finish.isin(["", "nonfoil"]), "foil")
+    etched = (marks + " " + sheet["note"].str.lower()).str.contains(r"\betched\b")
     etched |= extras.str.contains("etched")
     if app.etched_suffix:
         etched |= number.str.lower().str.endswith(app.etched_suffix)
@@ -125,7 +135,7 @@ def _claims(sheet: _Sheet, app: App, hints: Hints) -> pd.DataFrame:
     code = _scryfalls(sheet["set_name"], app.set_names).fillna(
         _scryfalls(sheet["set"], app.set_codes)
     )
-    game = sheet["game"].str.lower()
+    game = sheet["game"].where(sheet["game"] != "", sheet["product_line"]).str.lower()
     return pd.DataFrame(
         {
             "given_name": sheet["name"].str.replace(r"\s+", " ", regex=True),
@@ -179,7 +189,7 @@ def _details(sheet: _Sheet, reading: Reading, hints: Hints) -> pd.DataFrame:
     for name, found in problems.items():
         if found:
             reading.problems += found.messages()
-            reading.problems.append(f"Kept without a {name}: {counted(len(found), 'row')}.")
+            reading.problems.append(f"{counted(len(found), 'row')} kept without a {name}")
     return rows.join(costs)
 
 
@@ -213,7 +223,10 @@ def _with_quantities(
     odd = rows["given_finish"] == ODD_FINISH
     if odd.any():
         words = listed(map(repr, sheet["finish"][odd.index[odd]].unique()[:5]))
-        reading.problems.append(f"Not a finish: {words}, first in row {odd.idxmax()}.")
+        reading.problems.append(
+            f"row {odd.idxmax()}: {words} is not a finish, so that is guessed. Write foil, "
+            'etched or nothing; head a count of foils "Foil Qty"'
+        )
     flaw = flaws.causes.reindex(rows.index)
     rows.loc[flaw != "", "quantity"] = pd.NA
     if OVERFLOW in sheet:  # Its cells may be in the wrong columns.
@@ -256,9 +269,12 @@ def _left_out(sheet: _Sheet) -> pd.Series:
     marks = sheet["tags"] + "," + sheet["extras"]
     no_address = (sheet["set"] == "") & (sheet["id"] == "")
     reasons = {
-        "other game": (game != "") & ~game.str.contains("magic|mtg|paper"),
+        "other game": (game != "") & ~game.str.contains("magic|mtg|paper|arena"),
         "list": kind.str.contains("list"),
-        "proxy": cells.read_flags(sheet["proxy"]) | _has_word(marks, "prox(?:y|ies)"),
+        "proxy": cells.read_flags(sheet["proxy"])
+        | _has_word(marks, "prox(?:y|ies)")
+        | (kind == "proxy")
+        | sheet["name"].str.contains(r"(?i)(?:[(\[]| - )proxy\b"),
         "total": no_address
         & (sheet["name"].str.fullmatch(_TOTALS) | sheet["quantity"].str.fullmatch(_TOTALS)),
     }

@@ -20,7 +20,8 @@ from tracker.model.holdings import (
     counted_rows,
     make_rows,
 )
-from tracker.model.phrases import counted, listed
+from tracker.model.languages import LANGUAGES
+from tracker.model.phrases import counted, listed, unknown
 from tracker.model.scope import check_currency
 from tracker.model.tables import records
 from tracker.render.intake import change_lines, holding_words
@@ -80,6 +81,8 @@ def add(
     named = currency and check_currency(currency)
     if named and signed not in (None, named):
         raise InputError(f"{paid!r} is not in {named}. Leave out the sign, or --currency.")
+    if copies.language not in (None, *LANGUAGES):
+        raise InputError(unknown("language", str(copies.language), LANGUAGES))
     bought = days.today() if day is None else days.parse_day(day)
     if bought > days.latest_day():
         raise InputError(f"{bought} is in the future. Give the day on which you got the card.")

@@ -1,6 +1,7 @@
 """A folder of generated files, which may also hold the user's own."""
 
 import io
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -49,6 +50,15 @@ class GeneratedFolder:
         body = io.BytesIO()
         write_csv(rows, body)
         self.write(name, body.getvalue())
+
+    def remove(self) -> None:
+        """Remove every generated file, and the folders that this empties."""
+        self.written = set()
+        self.finish()
+        self._listing.unlink()
+        for folder in *self.path.glob("*/"), self.path:
+            with suppress(OSError):  # It has files of the user's.
+                folder.rmdir()
 
     def finish(self) -> None:
         """Remove what is outdated."""

@@ -13,6 +13,7 @@ from tracker.model.errors import InputError
 from tracker.model.holdings import (
     ARENA,
     DEFAULT_NAME,
+    EXCLUDED,
     MATCHED,
     NOT_COUNTED,
     PAPER,
@@ -69,10 +70,13 @@ def import_file(store: Store, path: Path, hints: Hints, request: Request) -> Out
         if reading.corrects is None:
             before = own_collection(store, name)
             after = _loaded(store, before, rows, request, outcome)
+            rows = after.rows.tail(len(rows))
             changes = [(before, replace(after, currency=hints.currency or before.currency))]
-            read = replace(after, rows=rows)
+            read = replace(after, rows=rows.reset_index(drop=True))
         else:
-            changes = _corrected(store, path, rows, reading.corrects, request)
+            changes = _corrected(
+                store, path, rows.assign(**dict(reading.corrects)), request, outcome
+            )
             read = replace(changes[0][1], rows=rows)
         _describe_file(store, path, reading, read, outcome)
         for before, after in changes:
@@ -110,6 +114,10 @@ def _loaded(
     store: Store, before: Collection, rows: pd.DataFrame, request: Request, outcome: Outcome
 ) -> Collection:
     """The collection with these rows in place of its own, or after them."""
+    # Our own format says which binders were excluded, and that stays the user's to change.
+    set_aside = rows["left_out"] == EXCLUDED
+    request = replace(request, exclude=(*request.exclude, *rows.loc[set_aside, "binder"].unique()))
+    rows = rows.assign(left_out=rows["left_out"].mask(set_aside, ""))
     repeated = rows["key"].isin(before.rows["key"])
     if request.add:
         if repeated.all():
@@ -152,27 +160,33 @@ def _excluded(before: Collection, rows: pd.DataFrame, request: Request) -> tuple
 
 
 def _corrected(
-    store: Store, path: Path, rows: pd.DataFrame, keys: pd.Series, request: Request
+    store: Store, path: Path, rows: pd.DataFrame, request: Request, outcome: Outcome
 ) -> list[tuple[Collection, Collection]]:
     """Each row takes the place of the one that it corrects, so that loading twice does no harm."""
-    rows = rows.assign(key=keys)
     changes, placed = [], pd.Series(False, rows.index)
-    everything = store.collections.all()
-    for before in [own_collection(store, request.name)] if request.name else everything:
+    for before in (
+        [own_collection(store, request.name)] if request.name else store.collections.all()
+    ):
         own = rows["key"].isin(before.rows["key"])
+        own &= rows["collection"].map(str.casefold) == before.name.casefold()
         if own.any():
             origin = before.rows.drop_duplicates("key")[["key", "source", "line", "app"]]
-            mended = rows[own].drop(columns=["source", "line", "app"]).merge(origin)
-            mended = pd.concat([before.rows[~before.rows["key"].isin(keys)], mended])
+            mended = rows[own].drop(columns=["source", "line", "app", "collection"]).merge(origin)
+            mended = pd.concat([before.rows[~before.rows["key"].isin(mended["key"])], mended])
             mended = mended.sort_values(["source", "line"], kind="stable", ignore_index=True)
             changes.append((before, replace(before, rows=mended)))
             placed |= own
-    if not placed.all():
-        raise InputError(
-            f"{path}, row {rows.loc[~placed, 'line'].iloc[0]}: its `corrects` cell names no row of "
-            "a collection. Delete that row, or write a new file with `tracker collection "
-            "unmatched`. Nothing was changed."
+    if left := int((~placed).sum()):
+        lines = listed(map(str, rows.loc[~placed, "line"].head(_SHOWN)))
+        stale = (
+            f"{path}: {counted(left, 'row')} (line {lines}) had nothing to correct. "
+            "What the `corrects` and `collection` cells name has changed or gone; "
+            "`tracker collection unmatched` writes a new file."
         )
+        if not changes:
+            raise InputError(f"{stale} Nothing was changed.")
+        outcome.notes.append(stale)
+        outcome.partial = True
     return changes
 
 
@@ -193,7 +207,7 @@ def _describe_file(
     if len(missing):
         shown = doubtful(store, missing.head(_SHOWN), guessed=False)
         outcome.lines += ["", *unmatched_lines(shown, len(missing))]
-    outcome.partial = bool(len(missing) or reading.problems)
+    outcome.partial |= bool(len(missing) or reading.problems)
     owned = counted_rows(judged).groupby("binder")["quantity"].sum()
     for binder, cards in owned.items():
         if _NOT_OWNED.search(str(binder)):

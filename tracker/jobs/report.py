@@ -1,12 +1,15 @@
 """The daily report: a folder with ``ranges.csv``, charts and pages."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+
+import pandas as pd
 
 from tracker.jobs.folder import GeneratedFolder
 from tracker.jobs.site import StaticSite
 from tracker.model.errors import InputError
+from tracker.model.observations import VARIANT
 from tracker.model.phrases import counted
 from tracker.model.progress import Progress
 from tracker.model.scope import Scope
@@ -15,12 +18,15 @@ from tracker.render import valuation as words
 from tracker.render.chart import chart_name, save_chart
 from tracker.render.data import write_csv
 from tracker.render.files import output_file
+from tracker.render.movers import sections
+from tracker.reports import ranges
 from tracker.reports.freshness import freshness
-from tracker.reports.movers import biggest_movers
-from tracker.reports.ranges import ranges
+from tracker.reports.movers import FALL, RISE, Question, pick_movers, with_moves
+from tracker.reports.report import make_report
 from tracker.reports.timeline import timeline
 from tracker.reports.valuation import value_collection
 from tracker.reports.value_history import value_history
+from tracker.store.alerts import read_alerts
 from tracker.store.store import Store
 
 
@@ -40,13 +46,19 @@ class Written:
 def write_report(store: Store, scope: Scope, also: Sequence[str] = ()) -> Written:
     """Write the report for the as-of day, replacing an earlier one; ``also`` adds cards to it."""
     settings = store.settings.report
-    report = ranges(store, scope)
+    store.require_catalog()
+    question = Question(min_price=settings.min_price)
+    variants = ranges.variants_in_order(store.tables.read("printings", ranges.CATALOG), scope)
+    moves = with_moves(store, scope, variants, question.days, everything=True)
+    report = make_report(store, moves.rows[ranges.COLUMNS], moves.notes)
     rows, notes = report.rows, list(report.notes)
     folder = GeneratedFolder(store.report_folder(scope.as_of))
-    with output_file(folder.path / "ranges.csv") as file:
+    with output_file(folder.claim("ranges.csv")) as file:
         write_csv(rows, file)
+    moved = pick_movers(moves.rows, question)
+    folder.write_csv("movers.csv", make_report(store, moved).rows)
 
-    movers = biggest_movers(rows, 0 if settings.cards else settings.movers, settings.min_price)
+    movers = _to_chart(moves.rows, question, 0 if settings.cards else settings.movers)
     if settings.movers and not settings.cards and movers.empty:
         notes.append("No charts: nothing moved this week. Name cards under [report] for some.")
     named, problems, charts = [], [], set()
@@ -66,12 +78,18 @@ def write_report(store: Store, scope: Scope, also: Sequence[str] = ()) -> Writte
     site.write_pages(Progress())
     priced = int(rows["price"].notna().sum())
     lead = f"{counted(len(rows), 'variant')}, {priced:,} with a price."
-    buttons, worth = [("Every variant (CSV)", "ranges.csv")], None
+    buttons, worth = [("Every variant (CSV)", "ranges.csv"), ("Movers (CSV)", "movers.csv")], None
+    mine = []
     if store.collections.all():
         history = value_history(store, value_collection(store, scope))
         charts.add(name := f"charts/collection.{settings.chart_format}")
         save_chart(history, folder.claim(name))
         buttons.insert(0, ("Your collection", site.write_collection(history)))
+        held = moves.rows.merge(history.valuation.rows[VARIANT].drop_duplicates())
+        own = pick_movers(held, replace(question, limit=5, kinds=(RISE, FALL)))
+        mine = [
+            (f"{title}: your cards", part) for title, part in sections(own, scope, question.days)
+        ]
         worth = f"{words.title(history.valuation)}: {words.worth(history.valuation)}; "
         worth += f"{words.sources(history.valuation)}."
     index = site.write_index(
@@ -79,11 +97,17 @@ def write_report(store: Store, scope: Scope, also: Sequence[str] = ()) -> Writte
         " ".join(filter(None, [lead, worth])),
         notes=notes + problems,
         buttons=buttons,
-        tables=[
-            ("Cards", records(rows[rows["scryfall_id"].isin(named)])),
-            ("The week's biggest movers", records(movers)),
-        ],
-        feeds=freshness(store),
+        alerts=[alert for alert in read_alerts(store.home).alerts if alert.day == scope.as_of],
+        tables=[("Cards", records(rows[rows["scryfall_id"].isin(named)]))],
+        movers=[*mine, *sections(moved, scope, question.days)],
+        feeds=freshness(store, scope.as_of),
     )
     folder.finish()
     return Written(index, len(rows), priced, len(charts), notes, problems, worth)
+
+
+def _to_chart(rows: pd.DataFrame, question: Question, count: int) -> pd.DataFrame:
+    """The largest changes either way, one a printing."""
+    moved = pick_movers(rows, replace(question, limit=3 * count or 1, kinds=(RISE, FALL)))
+    moved = moved.sort_values("change_percent", key=abs, ascending=False, kind="stable")
+    return moved.drop_duplicates("scryfall_id").head(count)

@@ -68,6 +68,10 @@ class FeedResult:
             return " ".join([*dict.fromkeys(self.errors), *others])
         return "; ".join(parts) or self.not_set_up or "nothing new"
 
+    def line(self) -> str:
+        """The result as a line of a run's summary."""
+        return f"{self.feed:<13}{self.status:<12}{self.detail()}"
+
     def record(self) -> dict[str, Any]:
         """The result as it is kept in ``runs/``."""
         return {

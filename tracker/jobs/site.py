@@ -16,6 +16,7 @@ from tracker.model.scope import Scope
 from tracker.model.tables import records
 from tracker.render.chart import chart_svg
 from tracker.render.files import file_stem
+from tracker.render.movers import sections
 from tracker.render.pages import ASSETS, render_page
 from tracker.render.show import summary_json
 from tracker.render.text import Row
@@ -23,7 +24,9 @@ from tracker.reports import listings
 from tracker.reports.charts import page_chart
 from tracker.reports.facts import artists_of
 from tracker.reports.history import history
+from tracker.reports.movers import Question, pick_movers, with_moves
 from tracker.reports.portfolio import portfolio
+from tracker.reports.ranges import variants_of
 from tracker.reports.summary import summarise_card
 from tracker.reports.valuation import holding_rows
 from tracker.reports.value_history import ValueHistory, history_rows
@@ -100,7 +103,9 @@ class StaticSite:
     def write_index(self, title: str, lead: str, **content: Any) -> Path:
         """The first page."""
         sets = listings.all_sets(self._store) if self._sets else pd.DataFrame({"set": []})
-        nothing: dict[str, Any] = {"notes": [], "buttons": [], "tables": [], "feeds": []}
+        nothing: dict[str, Any] = {
+            name: [] for name in ("notes", "buttons", "alerts", "tables", "movers", "feeds")
+        }
         content = nothing | {"sets": records(sets[sets["set"].isin(self._sets)])} | content
         self._page(self.home(), "home", self._scope, title=title, lead=lead, **content)
         return self._folder.path / self.home()
@@ -189,10 +194,14 @@ def export_site(
     site = StaticSite(store, scope, folder, ids, codes, language)
     site.write_pages(progress)
     chosen = [pd.concat(named).drop_duplicates("scryfall_id")] if named else []
+    variants = variants_of(printings.drop_duplicates("scryfall_id"), scope)
+    question = Question(min_price=store.settings.report.min_price)
+    moved = pick_movers(with_moves(store, scope, variants, question.days).rows, question)
     index = site.write_index(
         f"Card prices of {scope.as_of}",
         f"Pages for {counted(len(ids), 'printing')}.",
         tables=[("Cards", records(listings.priced(store, scope, rows).rows)) for rows in chosen],
+        movers=list(sections(moved, scope, question.days)),
     )
     folder.finish()
     return index

@@ -73,9 +73,13 @@ class Candidates:
             cards_named(self._tables, claims["given_name"].unique())
         )
         claims["name_known"] = claims["claim"].isin(named["claim"])
-        sets = claims.merge(self._sets.table(claims))[["claim", "set", "nearby"]]
-        claims["set_given"] = (claims["given_set"] != "") | (claims["given_set_name"] != "")
+        given = (claims["given_set"] != "") | (claims["given_set_name"] != "")
+        # With no set of its own, a row may name one in brackets: "Black Lotus (Alpha)".
+        bracket = claims["given_name"].str.extract(r"[(\[]([^()\[\]]+)[)\]]")[0].fillna("")
+        asked = claims.assign(given_set_name=claims["given_set_name"].where(given, bracket))
+        sets = asked.merge(self._sets.table(asked))[["claim", "set", "nearby"]]
         claims["set_known"] = claims["claim"].isin(sets["claim"])
+        claims["set_given"] = given | claims["set_known"]
 
         by_id = self._by_id(claims)
         by_id = self._agreeing(by_id, claims, named)

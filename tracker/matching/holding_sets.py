@@ -87,14 +87,15 @@ class SetFinder:
         sets = pd.DataFrame(found, columns=[*texts, "set", "nearby"], dtype=object)
         return sets.astype(dict.fromkeys([*texts, "set"], "str") | {"nearby": bool})
 
-    def _find(self, *texts: str) -> tuple[set[str], set[str]]:
+    def _find(self, code: str, name: str) -> tuple[set[str], set[str]]:
         """The sets that a code and a name stand for, and those that go with them."""
-        meant = {
-            code
-            for text in filter(None, texts)
-            for code in self._meant(text) or self._group(name_key(text))
-        }
-        near = {other for code in meant for other in self._companions(code)}
+        by_code, by_name = (self._meant(text) if text else set() for text in (code, name))
+        meant = by_code | by_name
+        for text, found in (code, by_code), (name, by_name):
+            meant |= set() if found or not text else self._group(name_key(text))
+        near = {other for each in meant for other in self._companions(each)}
+        if code.lower() in self._names and by_name and not by_code & by_name:
+            meant, near = by_code, near | by_name  # They disagree, as when only one was corrected.
         return meant, near - meant
 
     def _meant(self, text: str) -> set[str]:

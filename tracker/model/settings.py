@@ -31,6 +31,25 @@ class ReportSettings(msgspec.Struct, frozen=True):
     movers: Annotated[int, msgspec.Meta(ge=0, le=100)] = 6
     min_price: Annotated[float, msgspec.Meta(ge=0)] = 1.0
     chart_format: str = "png"
+    keep_days: Annotated[int, msgspec.Meta(ge=0, le=36_500)] = 30
+
+
+class AlertSettings(msgspec.Struct, frozen=True):
+    """What the user hears of, and where. A size of 0 turns that alert off."""
+
+    targets: tuple[str, ...] = ()
+    move: Annotated[float, msgspec.Meta(ge=0)] = 20
+    collection_move: Annotated[float, msgspec.Meta(ge=0)] = 10
+    feed_days: Annotated[int, msgspec.Meta(ge=1)] = 3
+    cards: bool = True
+
+    def __repr__(self) -> str:
+        return "AlertSettings(hidden)"
+
+    def urls(self) -> list[str]:
+        """The targets; ``TRACKER_ALERT_TARGETS``, with spaces between, overrides them."""
+        given = os.environ.get("TRACKER_ALERT_TARGETS", "").split() or self.targets
+        return list(dict.fromkeys(filter(None, map(str.strip, given))))
 
 
 class EbaySettings(msgspec.Struct, frozen=True):
@@ -108,6 +127,7 @@ class Settings(msgspec.Struct, frozen=True):
     language: str = ENGLISH
     languages: tuple[str, ...] = ()
     report: ReportSettings = ReportSettings()
+    alerts: AlertSettings = AlertSettings()
     discounts: Discounts = Discounts()
     sell: SellSettings = SellSettings()
     ebay: EbaySettings = EbaySettings()

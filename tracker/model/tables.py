@@ -172,7 +172,15 @@ TABLES = {
         folder="user",
     ),
     "watch": Table(
-        pa.schema([*_all(_TEXT, "scryfall_id finish"), ("added", pa.date32())]),
+        pa.schema(
+            [
+                *_all(_TEXT, "scryfall_id finish limit_currency"),
+                ("added", pa.date32()),
+                *_all(pa.int64(), "below_cents above_cents move_days"),
+                ("move", pa.float64()),
+                *_all(pa.bool_(), "new_low new_high"),
+            ]
+        ),
         key=("scryfall_id", "finish"),
         order=("added", "scryfall_id", "finish"),
         folder="user",

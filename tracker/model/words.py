@@ -35,6 +35,8 @@ FEEDS = (
     "ebay", "languages",
 )  # fmt: skip
 OPEN_FEEDS = tuple(feed for feed in FEEDS if feed not in ("starcity", "ebay"))
+# Those that should bring new prices every day.
+PRICE_FEEDS = tuple(feed for feed in FEEDS if feed not in ("ecb", "ebay", "languages"))
 USER_FEED = "user"
 _RELAY_TITLES = {"scryfall": "Scryfall", "mtgjson": "MTGJSON", USER_FEED: "your own records"}
 

@@ -15,7 +15,7 @@ from tracker.model.phrases import counted, listed
 from tracker.model.scope import Scope
 from tracker.model.tables import records
 from tracker.model.words import SIMULATED_LABEL, feed_title, market_title
-from tracker.render import sentences, tables, valuation
+from tracker.render import movers, sentences, tables, valuation
 from tracker.render.intake import given_words
 from tracker.render.text import Row
 
@@ -79,6 +79,7 @@ def _environment() -> jinja2.Environment:
     environment.globals.update(
         say=sentences,
         worth=valuation,
+        earlier=movers.earlier,
         given_words=given_words,
         window_line=tables.window_line,
         LANGUAGES=LANGUAGES,

@@ -1,6 +1,7 @@
 """The sentences about a printing that the terminal and the pages share."""
 
 from collections.abc import Iterator
+from datetime import date
 
 from tracker.model import days as calendar
 from tracker.model.languages import ENGLISH, language_name
@@ -150,13 +151,16 @@ def strength(face: Row) -> str:
     )
 
 
+def format_name(name: str) -> str:
+    """A game format as players write it."""
+    return _FORMATS.get(name, name.title() if len(name) > 3 else name.upper())
+
+
 def legalities(card: Row) -> dict[str, list[str]]:
     """The formats under each status."""
     found: dict[str, list[str]] = {words: [] for words in _STATUSES.values()}
     for name, status in card["legalities"].items():
-        found.setdefault(_STATUSES.get(status, status), []).append(
-            _FORMATS.get(name, name.title() if len(name) > 3 else name.upper())
-        )
+        found.setdefault(_STATUSES.get(status, status), []).append(format_name(name))
     return {status: formats for status, formats in found.items() if formats}
 
 
@@ -173,7 +177,7 @@ def printed_on(addresses: list[str]) -> str:
     return listed([*addresses[:4], f"{more} more"] if more > 1 else addresses)
 
 
-def ago(day: str) -> str:
-    """How long ago an ISO day was."""
-    age = (calendar.today() - calendar.parse_day(day)).days
+def ago(day: date) -> str:
+    """How long ago a day was."""
+    age = (calendar.today() - day).days
     return f"{counted(age, 'day')} ago" if age > 0 else "today"

@@ -42,6 +42,13 @@ def money(name: str, currency: str) -> Callable[[Row], str]:
     return lambda row: "" if row[name] is None else format_money(row[name], currency)
 
 
+VARIANT_COLUMNS = [
+    Column("Card", plain("name")),
+    Column("Printing", address),
+    Column("Finish", plain("finish")),
+]
+
+
 def price_columns(scope: Scope) -> list[Column]:
     """The current price with its market and day, and the range."""
 
@@ -173,12 +180,32 @@ def ranges_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
         return " to ".join(money(f"pooled_{end}", scope.currency)(row) for end in ("low", "high"))
 
     columns = [
-        Column("Card", plain("name")),
-        Column("Printing", address),
-        Column("Finish", plain("finish")),
+        *VARIANT_COLUMNS,
         *price_columns(scope),
         *_change_columns(),
         Column("Pooled range", pooled),
+    ]
+    return titled(window_line(scope), columns, rows)
+
+
+def watch_words(row: Row) -> str:
+    """A watched variant's own conditions."""
+    words = [
+        f"{way} {format_money(row[way], row['limit_currency'])}"
+        for way in ("below", "above")
+        if row[way]
+    ]
+    words += [f"{row['move']:g}% in {counted(row['move_days'], 'day')}"] if row["move"] else []
+    return ", ".join(words + [f"a new {end}" for end in ("low", "high") if row[f"new_{end}"]])
+
+
+def watch_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
+    """The rows of ``watch list``."""
+    columns = [
+        *VARIANT_COLUMNS,
+        *price_columns(scope),
+        *_change_columns(),
+        Column("Alerts", watch_words),
     ]
     return titled(window_line(scope), columns, rows)
 

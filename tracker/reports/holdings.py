@@ -8,9 +8,10 @@ from tracker.matching.cards import find_card
 from tracker.matching.nearest import nearest_candidates
 from tracker.matching.variants import under_current_ids
 from tracker.model.errors import InputError
-from tracker.model.holdings import FATES, FLAGS, GUESSED, UNMATCHED, Collection, counted_rows
+from tracker.model.holdings import FATES, FLAGS, GUESSED, PAPER, UNMATCHED, Collection, counted_rows
 from tracker.model.observations import VARIANT
 from tracker.model.phrases import unknown
+from tracker.model.scope import Scope
 from tracker.reports.report import Report
 from tracker.store.store import Store
 
@@ -79,6 +80,17 @@ def holdings(store: Store, name: str | None, card: str | None = None) -> Report:
     rows = rows.sort_values(["name", "set", "collector_number"], kind="stable")
     notes = () if len(rows) else (f"You have no copy of {card}." if card else "No row counts.",)
     return Report(without_blanks(rows[COLUMNS]).reset_index(drop=True), notes)
+
+
+def in_game(rows: pd.DataFrame, scope: Scope) -> pd.Series:
+    """Which holdings the scope's markets can price: paper cards for money, others for tickets."""
+    return ((rows["game"] == PAPER) & rows["paper"]) == scope.paper
+
+
+def held_variants(store: Store, name: str | None, scope: Scope) -> pd.DataFrame:
+    """The variants of which the user has a copy."""
+    rows = counted_rows(all_rows(store, chosen_collections(store, name)))
+    return rows.loc[in_game(rows, scope), VARIANT].drop_duplicates()
 
 
 def doubtful(store: Store, rows: pd.DataFrame, guessed: bool) -> pd.DataFrame:

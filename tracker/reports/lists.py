@@ -60,10 +60,18 @@ def typed_prices(store: Store) -> Report:
     )
 
 
+def watched_variants(store: Store) -> pd.DataFrame:
+    """The watched variants with their names and conditions."""
+    return _named(store, "watch").dropna(subset="name").drop_duplicates(VARIANT, keep="last")
+
+
 def watch_list(store: Store, scope: Scope) -> Report:
-    """The watched variants, in the columns of ``ranges``."""
-    watched = _named(store, "watch").drop_duplicates(VARIANT)
+    """The watched variants in the columns of ``ranges``, then their conditions."""
     converter = Converter(store.tables, scope.currency)
-    rows = ranges.priced_variants(store, scope, watched, converter)
+    rows = ranges.priced_variants(store, scope, watched_variants(store), converter)
+    rows = rows.assign(
+        **{way: rows[f"{way}_cents"].astype(float) / 100 for way in ("below", "above")}
+    )
+    own = ["below", "above", "limit_currency", "move", "move_days", "new_low", "new_high"]
     empty = [] if len(rows) else ["Nothing is watched. `tracker watch add CARD` adds a card."]
-    return make_report(store, rows[ranges.COLUMNS], converter.notes() + empty)
+    return make_report(store, rows[ranges.COLUMNS + own], converter.notes() + empty)

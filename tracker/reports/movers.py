@@ -1,12 +1,140 @@
-"""The variants whose price moved most."""
+"""The variants whose price moved most, and those at a new high or low.
 
+All of it is judged within one market and in its own currency, without glitches or stale prices.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
 import pandas as pd
 
+from tracker.matching.cards import check_set
+from tracker.model.days import day_number
+from tracker.model.errors import InputError
+from tracker.model.observations import VARIANT, Ints
+from tracker.model.phrases import choose
+from tracker.model.rates import Converter
+from tracker.model.scope import FRESH_DAYS, Scope
+from tracker.reports import ranges
+from tracker.reports.holdings import held_variants
+from tracker.reports.lists import watched_variants
+from tracker.reports.report import Report, make_report
+from tracker.reports.series import CHANGES, DAY_BITS, earlier_rows, per_cent
+from tracker.store.store import Store
 
-def biggest_movers(ranges: pd.DataFrame, count: int, min_price: float) -> pd.DataFrame:
-    """The week's largest changes, one a printing, of cards worth ``min_price`` then or now."""
-    change = ranges["change_7d"]
-    dearer = ranges["price"] / (1 + change.clip(-99.9, 0) / 100)
-    moved = ranges[(change.abs() > 0) & (dearer >= min_price)]
-    order = moved["change_7d"].abs().sort_values(ascending=False, kind="stable").index
-    return moved.loc[order].drop_duplicates("scryfall_id").head(count)
+RISE, FALL, HIGH, LOW = KINDS = "rise", "fall", "high", "low"
+COLUMNS = [
+    "kind", "scryfall_id", "name", "set", "collector_number", "finish", "currency", "price",
+    "price_day", "price_market", "change_percent", "market_currency", "market_price",
+    "earlier_price", "earlier_day", "low", "high", "observations",
+]  # fmt: skip
+LONGEST_MOVE = max(CHANGES.values())
+_SHORTEST_HISTORY = 30  # Days; among fewer, a high or a low says little.
+
+
+@dataclass(frozen=True)
+class Question:
+    """``collection`` is a name, or empty for all of them. A ``limit`` of 0 is none."""
+
+    days: int = 7
+    min_price: float = 1.0
+    limit: int = 10
+    kinds: Collection[str] = KINDS
+    set_code: str | None = None
+    watched: bool = False
+    collection: str | None = None
+
+
+def check_move_days(days: int) -> int:
+    """The length of a move, if it is a possible one."""
+    if not 1 <= days <= LONGEST_MOVE:
+        raise InputError(f"A move over {days} days is not possible. Give 1, 7, 30 or 90.")
+    return days
+
+
+def move_figures(
+    scope: Scope, days: int, keys: Ints, cents: Ints, newest: Ints
+) -> dict[str, np.ndarray]:
+    """What ``summarise`` adds for each series, in cents of its own currency.
+
+    ``prior_*`` are the window's extremes before the newest observation, and ``settled_*`` those up
+    to a week before it. Both are unknown for a series that is too young.
+    """
+    earlier, found = earlier_rows(keys, newest, days)
+    day = keys[newest] & ((1 << DAY_BITS) - 1)
+    first = np.searchsorted(keys, keys[newest] - day + day_number(scope.first_day)).clip(max=newest)
+    old_enough = keys[newest] - keys[first] >= max(min(_SHORTEST_HISTORY, scope.days // 3), 1)
+    figures = {
+        "change_percent": np.where(found, per_cent(cents[earlier], cents[newest]), np.nan),
+        "earlier_cents": np.where(found, cents[earlier], np.nan),
+        "earlier_age": np.where(found, keys[newest] - keys[earlier], 0),
+    }
+    week_before = np.searchsorted(keys, keys[newest] - FRESH_DAYS, "right")
+    for name, end in ("prior", newest), ("settled", week_before):
+        bounds = np.column_stack([first, end]).ravel()
+        for word, extreme in (HIGH, np.maximum), (LOW, np.minimum):
+            values = extreme.reduceat(cents, bounds)[::2]
+            figures[f"{name}_{word}"] = np.where(old_enough & (first < end), values, np.nan)
+    return figures
+
+
+def with_moves(
+    store: Store, scope: Scope, variants: pd.DataFrame, days: int, everything: bool = False
+) -> Report:
+    """The variants with the figures of ``ranges`` and of their moves, unfinished."""
+    converter = Converter(store.tables, scope.currency)
+    more = partial(move_figures, scope, check_move_days(days))
+    rows = ranges.priced_variants(store, scope, variants, converter, everything, more)
+    ages = pd.to_timedelta(rows["earlier_age"].where(rows["earlier_cents"].notna()), "D")
+    earlier_day = rows["price_day"].astype("datetime64[s]") - ages
+    rows = rows.assign(
+        market_currency=rows["native_currency"],
+        market_price=rows["native_price"],
+        earlier_price=rows["earlier_cents"] / 100,
+        earlier_day=earlier_day.astype(rows["price_day"].dtype),
+    )
+    return Report(rows, (*converter.notes(), *ranges.why_no_prices(store, scope, rows)))
+
+
+def pick_movers(rows: pd.DataFrame, question: Question) -> pd.DataFrame:
+    """Of the rows of ``with_moves``: each kind in turn, the furthest first."""
+    if not 0 <= question.min_price < np.inf:
+        raise InputError(f"{question.min_price} is not a least price. Give an amount such as 0.50.")
+    rows = rows[~rows["stale"].fillna(True).astype(bool)]
+    now, change = np.rint(rows["market_price"] * 100), rows["change_percent"]
+    # A card that fell through the floor is news, as is one that rose through it.
+    dearer = (rows["price"] * np.maximum(rows["earlier_cents"] / now, 1)).round(2)
+    by_kind = {
+        RISE: (change, dearer),
+        FALL: (-change, dearer),
+        HIGH: (now / rows["prior_high"] - 1, rows["price"]),
+        LOW: (1 - now / rows["prior_low"], rows["price"]),
+    }
+    parts: list[pd.DataFrame] = []
+    for kind in dict.fromkeys(choose("kind", name, KINDS) for name in question.kinds):
+        size, worth = by_kind[kind]
+        found = rows.assign(kind=kind, size=size)[(size > 0) & (worth >= question.min_price)]
+        order = found.sort_values(["size", "price", *VARIANT], ascending=[False, False, True, True])
+        parts.append(order[: question.limit or None])
+    return pd.concat(parts)[COLUMNS].astype({"kind": "str"})
+
+
+def movers(store: Store, scope: Scope, question: Question) -> Report:
+    """The movers of the catalog, or of whatever the question narrows it to."""
+    store.require_catalog()
+    where = {"set": [check_set(store.tables, question.set_code)]} if question.set_code else {}
+    variants = ranges.variants_of(store.tables.read("printings", ranges.CATALOG, where), scope)
+    if question.watched:
+        variants = variants.merge(watched_variants(store)[VARIANT])
+    if question.collection is not None:
+        variants = variants.merge(held_variants(store, question.collection or None, scope))
+    everything = not where and not question.watched and question.collection is None
+    report = with_moves(store, scope, variants, question.days, everything)
+    rows, notes = pick_movers(report.rows, question), report.notes
+    if question.watched and variants.empty:
+        notes = ("No such card is watched. `tracker watch add CARD` adds one.",)
+    if rows.empty and not notes:
+        notes = (f"Nothing worth {question.min_price:,.2f} or more moved. See --min-price.",)
+    return make_report(store, rows, notes)

@@ -15,7 +15,7 @@ from tracker.model.scope import Scope
 from tracker.model.words import FINISHES, SHOPS, market_titles
 from tracker.reports.prices import in_window, read_prices
 from tracker.reports.report import Report, make_report
-from tracker.reports.series import CHANGES, current, summarise
+from tracker.reports.series import CHANGES, More, current, summarise
 from tracker.store.files import Between
 from tracker.store.prices import in_threads
 from tracker.store.store import Store
@@ -28,7 +28,7 @@ COLUMNS = [
 _MONEY = ["low", "high", "mean", "price", "native_price", "pooled_low", "pooled_high"]
 _COUNTS = ["observations", "pooled_observations", "markets", "excluded"]
 _WORDS = [*VARIANT, "price_market", "native_currency", "feed"]
-_CATALOG = ["scryfall_id", "name", "set", "collector_number", "released", "finishes", "paper"]
+CATALOG = ["scryfall_id", "name", "set", "collector_number", "released", "finishes", "paper"]
 
 
 def ranges(
@@ -42,9 +42,9 @@ def ranges(
     """A row for each variant of the catalog, a set or a card, priced or not."""
     store.require_catalog()
     if card is not None:
-        printings = find_card(store.tables, card).printings[_CATALOG]
+        printings = find_card(store.tables, card).printings[CATALOG]
     else:
-        printings = store.tables.read("printings", _CATALOG)
+        printings = store.tables.read("printings", CATALOG)
     if set_code is not None:
         printings = printings[printings["set"] == check_set(store.tables, set_code)]
     variants = variants_in_order(printings, scope)
@@ -69,9 +69,14 @@ def check_finish(finish: str, variants: pd.DataFrame) -> str:
     return choose("finish", finish.replace("-", ""), [*FINISHES, *variants["finish"].unique()])
 
 
+def variants_of(printings: pd.DataFrame, scope: Scope) -> pd.DataFrame:
+    """The printings' variants. Money is for paper."""
+    return list_variants(printings[printings["paper"]] if scope.paper else printings)
+
+
 def variants_in_order(printings: pd.DataFrame, scope: Scope) -> pd.DataFrame:
-    """The printings' variants by name, release, set, number and finish. Money is for paper."""
-    variants = list_variants(printings[printings["paper"]] if scope.paper else printings)
+    """The same by name, release, set, number and finish."""
+    variants = variants_of(printings, scope)
     finish = pd.Index(FINISHES[::-1]).get_indexer(pd.Index(variants["finish"]))
     order = ["name", "released", "set", "number_order", "collector_number", "scryfall_id", "later"]
     return (
@@ -87,6 +92,7 @@ def market_figures(
     ids: Collection[str] | None,
     converter: Converter,
     current_only: bool = False,
+    more: More | None = None,
 ) -> pd.DataFrame:
     """A row for each variant and market with a price, or only the one with the current price."""
 
@@ -94,7 +100,7 @@ def market_figures(
         prices = read_prices(store, scope, piece)
         glitches = prices[prices["excluded"]]
         figures = summarise(
-            prices[~prices["excluded"]] if len(glitches) else prices, scope, converter
+            prices[~prices["excluded"]] if len(glitches) else prices, scope, converter, more
         )
         if current_only:
             figures = current(figures, scope)
@@ -124,10 +130,11 @@ def priced_variants(
     variants: pd.DataFrame,
     converter: Converter,
     everything: bool = False,
+    more: More | None = None,
 ) -> pd.DataFrame:
     """Variants with their current figures. ``everything`` says that they span the catalog."""
     ids = None if everything else set(variants["scryfall_id"].tolist())
-    figures = market_figures(store, scope, ids, converter, current_only=True)
+    figures = market_figures(store, scope, ids, converter, True, more)
     return with_figures(variants, figures, scope)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tracker.model.errors import InputError
-from tracker.model.holdings import PAPER, counted_rows
+from tracker.model.holdings import counted_rows
 from tracker.model.languages import ENGLISH
 from tracker.model.money import EUROPEAN
 from tracker.model.observations import SERIES, VARIANT
@@ -15,7 +15,7 @@ from tracker.model.scope import Scope
 from tracker.model.settings import Fees
 from tracker.model.words import SHOP_FLOOR_CENTS, SHOPS
 from tracker.reports import ranges
-from tracker.reports.holdings import IDENTITY, all_rows, chosen_collections, without_blanks
+from tracker.reports.holdings import IDENTITY, all_rows, chosen_collections, in_game, without_blanks
 from tracker.reports.prices import ended_offers, read_prices
 from tracker.reports.report import Report, make_report
 from tracker.reports.valuation import discounted, discounts
@@ -43,7 +43,7 @@ def selling_scope(store: Store, scope: Scope, named: Sequence[str]) -> Scope:
 def best_sales(store: Store, scope: Scope, name: str | None) -> Report:
     """A row for each paper holding, with its best and next best offer of the last seven days."""
     rows = counted_rows(all_rows(store, chosen_collections(store, name)))
-    rows = rows[(rows["game"] == PAPER) & rows["paper"]].reset_index(drop=True)
+    rows = rows[in_game(rows, scope)].reset_index(drop=True)
     rows["discount"] = discounts(rows["condition"], store.settings.discounts)
     offers = rows[[*VARIANT, "discount"]].assign(
         holding=rows.index,

@@ -1,19 +1,28 @@
 """The inner loop of every price report: one row of figures for each variant and market."""
 
+from collections.abc import Callable
+from typing import TypeAlias
+
 import numpy as np
 import pandas as pd
 
 from tracker.model.days import day_number
-from tracker.model.observations import VARIANT, Ints, codes, day_numbers, run_starts
+from tracker.model.observations import VARIANT, Flags, Ints, codes, day_numbers, run_starts
 from tracker.model.rates import NO_RATE, Converter, divide_half_up
 from tracker.model.scope import Scope
 
 CHANGES = {f"change_{days}d": days for days in (7, 30, 90)}
 CHANGE_SLACK = 7  # The earlier price may be this many days older than asked.
-_DAY_BITS = 24
+DAY_BITS = 24
+
+# Further columns, from each observation's series and day as one key, its cents, and the places of
+# the series' newest observations.
+More: TypeAlias = Callable[[Ints, Ints, Ints], dict[str, np.ndarray]]
 
 
-def summarise(prices: pd.DataFrame, scope: Scope, converter: Converter) -> pd.DataFrame:
+def summarise(
+    prices: pd.DataFrame, scope: Scope, converter: Converter, more: More | None = None
+) -> pd.DataFrame:
     """Each series' newest price, range and changes, with money in cents.
 
     ``prices`` is sorted by series and day, and ends at the as-of day. A series with nothing
@@ -51,20 +60,24 @@ def summarise(prices: pd.DataFrame, scope: Scope, converter: Converter) -> pd.Da
         high=np.where(count > 0, high, np.nan),
         mean=np.where(count > 0, divide_half_up(total, count.clip(1)), np.nan),
     )
-    keys, cents = (series << _DAY_BITS) + days, prices["cents"].to_numpy()
+    keys, cents = (series << DAY_BITS) + days, prices["cents"].to_numpy()
     for name, back in CHANGES.items():
-        figures[name] = np.where(stale, np.nan, _change(keys, cents, newest, back))
-    return _with_pooled(figures)
+        earlier, found = earlier_rows(keys, newest, back)
+        figures[name] = np.where(found & ~stale, per_cent(cents[earlier], cents[newest]), np.nan)
+    return _with_pooled(figures.assign(**more(keys, cents, newest)) if more else figures)
 
 
-def _change(keys: Ints, cents: Ints, newest: Ints, back: int) -> np.ndarray:
-    """Per cent to one decimal, in the market's own currency; halves round away from zero."""
+def earlier_rows(keys: Ints, newest: Ints, back: int) -> tuple[Ints, Flags]:
+    """The observation that a change over so many days is from, and whether there is one."""
     target = keys[newest] - back
     earlier = np.searchsorted(keys, target, "right") - 1
-    found = (earlier >= 0) & (keys[earlier] >= target - CHANGE_SLACK)
-    moved = cents[newest] - cents[earlier]
-    tenths = np.sign(moved) * divide_half_up(np.abs(moved) * 1000, cents[earlier])
-    return np.where(found, tenths / 10, np.nan)
+    return earlier, (earlier >= 0) & (keys[earlier] >= target - CHANGE_SLACK)
+
+
+def per_cent(before: Ints, after: Ints) -> np.ndarray:
+    """A change to one decimal; halves round away from zero."""
+    moved = after - before
+    return np.asarray(np.sign(moved) * divide_half_up(np.abs(moved) * 1000, before) / 10)
 
 
 def variant_numbers(figures: pd.DataFrame) -> Ints:

@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 
 from tracker.model.errors import InputError
-from tracker.model.holdings import GUESSED, NOT_COUNTED, PAPER, UNMATCHED, counted_rows
+from tracker.model.holdings import GUESSED, NOT_COUNTED, UNMATCHED, counted_rows
+from tracker.model.money import TIX
 from tracker.model.observations import VARIANT
 from tracker.model.phrases import choose
 from tracker.model.rates import NO_RATE, Converter, divide_half_up
 from tracker.model.scope import Scope
 from tracker.model.settings import Discounts
 from tracker.reports import ranges
-from tracker.reports.holdings import IDENTITY, all_rows, chosen_collections, without_blanks
+from tracker.reports.holdings import IDENTITY, all_rows, chosen_collections, in_game, without_blanks
 from tracker.reports.report import Report, make_report
 from tracker.store.store import Store
 
@@ -81,7 +82,7 @@ def value_collection(
     collections = chosen_collections(store, name)
     everything = all_rows(store, collections)
     rows = counted_rows(everything)
-    rows = rows.assign(in_game=((rows["game"] == PAPER) & rows["paper"]) == scope.paper)
+    rows = rows.assign(in_game=in_game(rows, scope))
     converter = Converter(store.tables, scope.currency)
     variants = rows.loc[rows["in_game"], VARIANT].drop_duplicates()
     figures = ranges.priced_variants(store, scope, variants, converter)
@@ -128,7 +129,7 @@ def paid_in(
     store: Store, currency: str, rows: pd.DataFrame, as_of: date
 ) -> tuple[pd.Series, list[str]]:
     """Cents paid for one copy, at the rate of its purchase day, else of its import day."""
-    known = rows[rows["paid_cents"].notna()]
+    known = rows[rows["paid_cents"].notna() & ((rows["paid_currency"] == TIX) == (currency == TIX))]
     day = known["bought"].fillna(known["imported"])
     costs = pd.DataFrame(
         {

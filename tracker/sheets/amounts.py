@@ -13,7 +13,7 @@ _SIGNS = {
     **{code: code for code in (*CURRENCIES, TIX)},
     **{symbol: code for code, symbol in SYMBOLS.items()},
     "US$": "USD", "C$": "CAD", "CA$": "CAD", "AU$": "AUD", "A$": "AUD", "R$": "BRL",
-    "NZ$": "NZD", "ZŁ": "PLN", "KČ": "CZK",
+    "NZ$": "NZD", "ZŁ": "PLN", "KČ": "CZK", "¥": "JPY",
 }  # fmt: skip
 _AMOUNT = re.compile(r"([^\d.,-]*)([\d.,]*\d[\d.,]*)(\D*)", re.ASCII)
 # Spaces around the figure, and spaces or apostrophes between its thousands.

@@ -93,13 +93,23 @@ def _reader(text: str, separator: str) -> "_csv.Reader":
 
 def csv_rows(text: str, separator: str, width: int) -> Rows:
     """Each row with the line that it starts on. A stray quote must not swallow other rows."""
-    reader, line = _reader(text, separator), 1
+    taken: list[str] = []
+
+    def noted() -> Iterator[str]:
+        for each in _lines(text):
+            taken.append(each)
+            yield each
+
+    line = 1
     try:
-        for row in reader:
-            if reader.line_num > line and len(row) != width and line > 1:
-                raise open_quote(line)
+        for row in csv.reader(noted(), delimiter=separator, skipinitialspace=True):
+            if len(taken) > 1:
+                list(csv.reader(taken, delimiter=separator, skipinitialspace=True, strict=True))
+                if len(row) != width and line > 1:
+                    raise open_quote(line)
             yield line, row
-            line = reader.line_num + 1
+            line += len(taken)
+            taken.clear()
     except csv.Error:
         raise open_quote(line) from None
 

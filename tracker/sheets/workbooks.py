@@ -14,6 +14,10 @@ import openpyxl
 from tracker.model.errors import InputError
 
 _WIDEST = 200  # Columns; formatting alone can make a sheet 16,384 wide.
+# [$R$-416], "zł" or a bare sign.
+_SIGN = re.compile(
+    r'\[\$([^\]-]+)|" ?([A-Z]{3}|[A-Z]{0,2}\$|[€£¥]|zł|Kč|kr\.?) ?"|([€£¥]|(?<!\[)\$)'
+)
 
 
 def unreadable() -> InputError:
@@ -50,6 +54,5 @@ def _text(cell: Any) -> str:
         return "" if value is None else unicodedata.normalize("NFC", str(value))
     # Never three decimals, which could be read as thousands. The format may name a currency.
     number = str(int(value)) if value == int(value) else f"{value:.6f}"
-    shown = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r"\1", cell.number_format or "")
-    sign = re.search(r"[€£]|[A-Z]{3}(?<!MMM|YYY|DDD)|\$", shown)
-    return f"{number} {sign[0]}" if sign else number
+    sign = _SIGN.search(cell.number_format or "")
+    return f"{number} {next(filter(None, sign.groups())).strip()}" if sign else number

@@ -3,7 +3,7 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from itertools import pairwise
@@ -95,16 +95,32 @@ class Prices:
         del tables
         return rows.as_frame(rows.in_key_order(table))
 
+    def has_any(self) -> bool:
+        """Whether a price was ever stored."""
+        return bool(self._months())
+
+    def days_by_market(self, first: date, last: date) -> dict[str, set[date]]:
+        """The days on which each market has observations; from the files' footers alone."""
+        found = defaultdict(set)
+        for _, market, day in self._listed_days(first, last):
+            found[market].add(day)
+        return dict(found)
+
     def coverage(self, first: date = date.min, last: date = date.max) -> dict[date, set[str]]:
         """The days that have observations, each with its shards; from the files' footers alone."""
         found = defaultdict(set)
+        for shard, _, day in self._listed_days(first, last):
+            found[day].add(shard)
+        return dict(found)
+
+    def _listed_days(self, first: date, last: date) -> Iterator[tuple[str, str, date]]:
         for month in self._months(first, last):
             for path in (self._folder / month).glob("?.parquet"):
                 with open_parquet(path) as file:
                     by_market = json.loads((file.metadata.metadata or {})[_DAYS_KEY])
-                for day in set().union(*by_market.values()):
-                    found[date.fromisoformat(day)].add(path.stem)
-        return {day: shards for day, shards in found.items() if first <= day <= last}
+                for market, listed in by_market.items():
+                    days = map(date.fromisoformat, listed)
+                    yield from ((path.stem, market, day) for day in days if first <= day <= last)
 
     def merge(self, month: str, shard: str, new: pa.Table, keep_stored: bool = False) -> None:
         """Add rows to one file, which is left untouched when they change nothing."""

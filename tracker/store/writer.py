@@ -105,7 +105,7 @@ def writing(home: Path, simulated: bool = False) -> Iterator[Writer]:
             "Leave out --home, or name an empty folder."
         )
     home.mkdir(parents=True, exist_ok=True)
-    with _locked(home):
+    with locked(home):
         if not store.marker.exists():
             write_json(store.marker, {"format": FORMAT, "simulated": simulated})
         writer = Writer(Store(home))
@@ -129,9 +129,10 @@ def editing(home: Path) -> Iterator[StoredTables]:
 
 
 @contextmanager
-def _locked(home: Path) -> Iterator[None]:
-    holder = home / "store.lock.holder"
-    lock = FileLock(home / "store.lock")
+def locked(home: Path, name: str = "store") -> Iterator[None]:
+    """Hold one of the home's locks, or say at once who does."""
+    holder = home / f"{name}.lock.holder"
+    lock = FileLock(home / f"{name}.lock")
     try:
         lock.acquire(blocking=False)
     except Timeout:

@@ -12,24 +12,28 @@ from werkzeug.exceptions import HTTPException
 
 from tracker.matching.cards import find_card
 from tracker.matching.suggestions import suggest
+from tracker.model import days
 from tracker.model.errors import InputError, TrackerError
 from tracker.model.phrases import counted
 from tracker.model.tables import records
 from tracker.render.chart import chart_svg
 from tracker.render.data import write_csv
 from tracker.render.files import file_stem
+from tracker.render.movers import sections
 from tracker.render.pages import ASSETS
 from tracker.render.show import summary_json
 from tracker.reports import listings, lists
 from tracker.reports.charts import page_chart
 from tracker.reports.downloads import download
 from tracker.reports.freshness import freshness
+from tracker.reports.movers import Question, movers
 from tracker.reports.portfolio import portfolio
 from tracker.reports.report import Report
 from tracker.reports.search import Query, search
 from tracker.reports.summary import summarise_card
 from tracker.reports.valuation import value_collection
 from tracker.sheets.amounts import read_price
+from tracker.store.alerts import read_alerts
 from tracker.web.visit import Defaults, Visit
 
 __all__ = ["Defaults", "make_app"]
@@ -39,6 +43,7 @@ _FILTERS = ("name", "set", "artist", "rarity", "type", "colour", "finish", "form
 _OTHER_TERMS = ("min_price", "max_price", "sort")
 _RESULTS = 300
 _NEWEST_SETS = 12
+_MOVERS = 15
 _PAGE_POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
     "img-src 'self' https://cards.scryfall.io; form-action 'self'; frame-ancestors 'none'"
@@ -66,7 +71,7 @@ def make_app(home: Path, defaults: Defaults, hosts: Sequence[str] = ()) -> Flask
         "/": _home, "/find": _find, "/suggest": _suggest, "/search": _search, "/sets": _sets,
         "/search.csv": _search_csv, "/card/<path:card>": _card, "/set/<code>": _set,
         "/artist": _artist, "/chart/<kind>.svg": _chart, "/data/<kind>.csv": _csv,
-        "/data/card.json": _json, "/collection": _collection,
+        "/data/card.json": _json, "/collection": _collection, "/movers": _movers,
     }  # fmt: skip
     app.url_map.merge_slashes = False  # Names have " // " in them.
     for rule, view in routes.items():
@@ -123,10 +128,15 @@ def _home() -> str:
         "Find one by its name in any language.",
         notes=[],
         buttons=[("Your collection", visit.url("collection"))] * bool(store.collections.all())
+        + [("Movers", visit.url("movers"))]
         + [("Search with filters", visit.url("search")), ("All sets", visit.url("sets"))],
         tables=[] if watched is None else [("Watch list", records(watched))],
         sets=records(out.head(_NEWEST_SETS)),
-        feeds=freshness(store),
+        feeds=freshness(store, days.today()),
+        alerts=[a for a in read_alerts(store.home).alerts if a.day >= visit.scope.first_fresh_day][
+            ::-1
+        ],
+        movers=[],
     )
 
 
@@ -150,24 +160,23 @@ def _suggest() -> Response:
     return jsonify(suggest(_visit().store.tables, request.args.get("q", "")[:200]))
 
 
-def _query(currency: str, limit: int | None) -> Query:
-    def bound(name: str) -> float | None:
-        text = request.args.get(name, "").strip()
-        if not text.strip("0.,"):
-            return 0 if text else None
-        cents, named = read_price(text)
-        if named not in (None, currency):
-            raise InputError(
-                f"Prices here are in {currency}. Switch the currency, or drop the sign."
-            )
-        return cents / 100
+def _bound(name: str, currency: str) -> float | None:
+    text = request.args.get(name, "").strip()
+    if not text.strip("0.,"):
+        return 0 if text else None
+    cents, named = read_price(text)
+    if named not in (None, currency):
+        raise InputError(f"Prices here are in {currency}. Switch the currency, or drop the sign.")
+    return cents / 100
 
+
+def _query(currency: str, limit: int | None) -> Query:
     sort = request.args.get("sort") or "name"
     filters = {name: request.args.get(name) or None for name in _FILTERS}
     return Query(
         **filters,
-        min_price=bound("min_price"),
-        max_price=bound("max_price"),
+        min_price=_bound("min_price", currency),
+        max_price=_bound("max_price", currency),
         sort=sort.removeprefix("-"),
         descending=sort.startswith("-"),
         limit=limit,
@@ -219,6 +228,25 @@ def _collection() -> str:
     visit, name = _visit(), request.args.get("name") or None
     valuation = value_collection(visit.store, visit.scope, name)
     return visit.page("collection", portfolio=portfolio(visit.store, valuation, name))
+
+
+def _movers() -> str:
+    visit, asked = _visit(), request.args
+    floor, among = _bound("min_price", visit.scope.currency), asked.get("among", "")
+    question = Question(
+        asked.get("over", 7, int),
+        visit.store.settings.report.min_price if floor is None else floor,
+        _MOVERS,
+        set_code=asked.get("set") or None,
+        watched=among == "watch",
+        collection="" if among == "collection" else None,
+    )
+    try:
+        report = movers(visit.store, visit.scope, question)
+        found, notes = list(sections(report.rows, visit.scope, question.days)), report.notes
+    except InputError as error:
+        found, notes = [], (str(error),)
+    return visit.page("movers", question=question, among=among, movers=found, notes=notes)
 
 
 def _chart(kind: str) -> Response:

@@ -1,0 +1,118 @@
+"""The daily job: update, report, alerts, and clearing up. No stage's failure costs a later one."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from tracker.jobs import alerts
+from tracker.jobs.folder import GeneratedFolder
+from tracker.jobs.report import Written, write_report
+from tracker.jobs.results import FeedResult, exit_status
+from tracker.jobs.update import update
+from tracker.model import days
+from tracker.model.errors import TrackerError, explain
+from tracker.model.progress import Progress
+from tracker.render.text import printable
+from tracker.store.housekeeping import log_file, old_reports, prune
+from tracker.store.store import Store
+from tracker.store.writer import locked, writing
+
+_LOG_BYTES, _OLD_LOGS = 1_000_000, 4
+
+
+@dataclass
+class Day:
+    """What a run did. ``problems`` are those of the stages after the update."""
+
+    results: list[FeedResult] = field(default_factory=list)
+    report: Written | None = None
+    alerts: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    @property
+    def status(self) -> int:
+        """0 done, 1 no feed worked, 3 partly done."""
+        return exit_status(self.results) or (3 if self.problems else 0)
+
+
+def run_day(
+    store: Store,
+    feeds: Sequence[str],
+    mirror: str | None,
+    as_of: str | None,
+    progress: Progress,
+    collected: Callable[[list[FeedResult]], None],
+) -> Day:
+    """One run at a time; ``collected`` hears of the feeds before the report is begun."""
+    day = Day()
+    scope = store.settings.scope(as_of)  # A mistyped day should not wait for the downloads.
+    store.home.mkdir(parents=True, exist_ok=True)
+    with locked(store.home, "run"), _logging(store.home) as log:
+        first_import = not store.prices.has_any()
+        if store.has_catalog:
+            with _stage(day):
+                alerts.note_baseline(store, scope)
+        day.results = update(store.home, feeds, mirror, progress)
+        for result in day.results:
+            log(result.line(), *(f"{result.feed}: {note}" for note in result.notes))
+        collected(day.results)
+        scope = store.settings.scope(as_of)  # Midnight may have passed.
+        with _stage(day):
+            day.alerts = [alert.text for alert in alerts.check(store, scope, first_import)]
+        if store.has_catalog:
+            with _stage(day):
+                day.report = write_report(store, scope)
+                day.problems += day.report.problems
+                log(f"Report in {day.report.index.parent}")
+        with _stage(day):
+            day.problems += alerts.deliver(store)
+        with _stage(day):
+            _clear_up(store)
+        day.problems = list(dict.fromkeys(day.problems))
+        log(*day.alerts, *day.problems)
+    return day
+
+
+@contextmanager
+def _stage(day: Day) -> Iterator[None]:
+    try:
+        yield
+    except (TrackerError, OSError) as error:
+        day.problems.append(_cause(error))
+
+
+def _cause(error: Exception) -> str:
+    return explain(error) if isinstance(error, OSError) else str(error)
+
+
+def _clear_up(store: Store) -> None:
+    keep_days = store.settings.report.keep_days
+    for path in old_reports(store.home, keep_days) if keep_days else ():
+        GeneratedFolder(path).remove()
+    with writing(store.home) as writer:
+        prune(writer)
+
+
+class _Log(RotatingFileHandler):
+    def handleError(self, record: logging.LogRecord) -> None:  # noqa: N802
+        """A full disk is reported by the work that it stops, not by the log."""
+
+
+@contextmanager
+def _logging(home: Path) -> Iterator[Callable[..., None]]:
+    handler = _Log(log_file(home), "a", _LOG_BYTES, _OLD_LOGS, "utf-8", errors="replace")
+
+    def log(*lines: str) -> None:
+        for line in lines:
+            stamped = f"{days.now():%Y-%m-%dT%H:%M:%SZ} {printable(line)}"
+            handler.handle(logging.makeLogRecord({"msg": stamped}))
+
+    with closing(handler):
+        try:
+            yield log
+        except (TrackerError, OSError) as error:
+            log(f"Error: {_cause(error)}")
+            raise

@@ -1,0 +1,96 @@
+"""Entries that have the system's own scheduler run a command every hour."""
+
+import plistlib
+import shlex
+import subprocess
+from collections.abc import Callable, Sequence
+
+from tracker.model.errors import InputError
+
+_MINUTE = 17
+
+
+def cron(command: Sequence[str]) -> str:
+    """A line for `crontab -e`."""
+    # Cron ends the command at a bare per-cent sign. Outside quotes, a shell too reads \% as %.
+    words = (r"\%".join(shlex.quote(part) for part in word.split("%")) for word in command)
+    return f"{_MINUTE} * * * * {' '.join(words)}\n"
+
+
+def systemd(command: Sequence[str]) -> str:
+    """A user's service and its timer."""
+    escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "%": "%%"})
+    program, *arguments = (f'"{word.translate(escapes)}"' for word in command)
+    start = " ".join([program, *(word.replace("$", "$$") for word in arguments)])
+    return f"""\
+# ~/.config/systemd/user/tracker.service
+[Unit]
+Description=Collect Magic card prices
+
+[Service]
+Type=oneshot
+ExecStart={start}
+Nice=10
+
+# ~/.config/systemd/user/tracker.timer
+[Unit]
+Description=Collect Magic card prices when they are due
+
+[Timer]
+OnCalendar=*:{_MINUTE}
+Persistent=true
+
+[Install]
+WantedBy=timers.target
+"""
+
+
+def launchd(command: Sequence[str]) -> str:
+    """An agent's property list."""
+    agent = {
+        "Label": "local.mtg-tracker",
+        "ProgramArguments": list(command),
+        "RunAtLoad": True,
+        "StartCalendarInterval": {"Minute": _MINUTE},
+    }
+    return plistlib.dumps(agent).decode()
+
+
+def windows(command: Sequence[str]) -> str:
+    """PowerShell that registers a task."""
+    program, arguments = (
+        "'" + "".join(c * (1 + (c in "'‘’")) for c in text) + "'"
+        for text in (command[0], subprocess.list2cmdline(command[1:]))
+    )
+    return f"""\
+$action = New-ScheduledTaskAction -Execute {program} -Argument {arguments}
+$trigger = New-ScheduledTaskTrigger -Once -At 00:{_MINUTE} `
+    -RepetitionInterval (New-TimeSpan -Hours 1)
+$settings = New-ScheduledTaskSettingsSet -StartWhenAvailable -AllowStartIfOnBatteries `
+    -DontStopIfGoingOnBatteries
+Register-ScheduledTask -TaskName mtg-tracker -Action $action -Trigger $trigger -Settings $settings
+"""
+
+
+_ENTRIES: dict[str, tuple[Callable[[Sequence[str]], str], str]] = {
+    "cron": (cron, "Add this line with `crontab -e`."),
+    "systemd": (
+        systemd,
+        "Save the two files, then run `systemctl --user enable --now tracker.timer`, and "
+        "`loginctl enable-linger` so that it runs while you are logged out.",
+    ),
+    "launchd": (
+        launchd,
+        "Save it as ~/Library/LaunchAgents/local.mtg-tracker.plist, then run `launchctl load` with "
+        "that path.",
+    ),
+    "windows": (windows, "Paste this into PowerShell."),
+}
+
+
+def entry(system: str, command: Sequence[str]) -> tuple[str, str]:
+    """The entry for a system, and how to install it."""
+    if not all(word.isprintable() for word in command):
+        raise InputError("A path has a line break or control character. Choose another --home.")
+    write, advice = _ENTRIES[system]
+    return write(command), advice
