@@ -1,122 +1,223 @@
-"""Time a first run at full size on simulated prices, each case beside its baseline.
-
-python benchmarks/run.py [--scale 0.1]
-
-Every case is a whole process. The mirror is generated once and kept in benchmarks/.cache.
-"""
+"""Time tracker at full size on simulated prices, each case beside its baseline in the same run."""
 
 import argparse
-import csv
-import os
-import random
+import json
+import re
 import subprocess
 import sys
 import tempfile
 import time
-from datetime import date
+from datetime import timedelta
+from functools import cached_property, partial
+from html import unescape
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
-import pyarrow.parquet as pq
+import answers
+import fixtures
+import pandas as pd
+from fixtures import DAY
+from timing import Cost, measure, side_by_side
 
-from tracker.demo.mirror import write_mirror
+from tracker.demo.catalog import LAND
 from tracker.demo.server import serving
-from tracker.store.writer import writing
 
-DAY = date(2026, 8, 31)
 PRINTINGS = 117_000
-PRINTING = ["name", "set", "collector_number", "finishes"]
-MANABOX = [
-    "ManaBox ID", "Name", "Set code", "Collector number", "Foil", "Quantity", "Purchase price",
-    "Purchase price currency", "Added",
-]  # fmt: skip
+FIRST_DAY, NEXT_DAY = DAY - timedelta(days=89), DAY + timedelta(days=1)
+PYTHON, TRACKER = sys.executable, Path(sys.executable).with_name("tracker")
+IMPORT = [PYTHON, "-c", "import pandas, pyarrow.parquet"]
 LOAD_LINES = "import gzip, json, sys\nfor line in gzip.open(sys.argv[1]): json.loads(line)"
 LOAD_WHOLE = "import json, lzma, os, sys; data = json.load(lzma.open(sys.argv[1])); os._exit(0)"
+LOAD_DAY = f"""{LOAD_LINES}
+import lzma
+json.loads(lzma.open(sys.argv[2]).read())
+for name in sys.argv[3:]: json.loads(open(name, "rb").read())"""
+# The pauses that tcgcsv asks for between requests are no work, and are left out.
+UNPACED = "import time; time.sleep = lambda _: None; from tracker.cli import main; main()"
+DAILY_FEEDS = ["scryfall", "mtgjson", "ecb", "tcgcsv", "cardmarket", "cardkingdom", "manapool"]
 
 
-def measure(*arguments):
-    """Seconds and peak MiB of one Python process."""
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{arguments} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / (1024 ** (1 + (sys.platform == "darwin")))
+class Bench:
+    """Each ``case_`` method yields rows: a name, a cost, its baseline's name and cost, a target."""
 
+    def __init__(self, folder, scale, repeats):
+        self.folder, self.scale, self.repeats = folder, scale, repeats
+        self.first, self.next = fixtures.mirrors(int(PRINTINGS * scale))
 
-def cached_mirror(size):
-    folder = Path(__file__).parent / ".cache" / str(size)
-    if not (folder / "complete").exists():
-        print(f"Generating a mirror of {size:,} printings", file=sys.stderr)
-        write_mirror(folder, DAY, size, full_weight=True)
-        (folder / "complete").touch()
-        # Children inherit this process's peak memory, so measure from a fresh one.
-        raise SystemExit(subprocess.call([sys.executable, *sys.argv]))
-    return folder
+    def run(self, *command, output="output"):
+        return partial(measure, command, self.folder / output)
 
+    def ask(self, home, *words, output="output"):
+        return self.run(TRACKER, "--home", home, *words, "--as-of", DAY, output=output)
 
-def write_collection(path, home, rows):
-    """A ManaBox file without ids, so that every row is matched by set, number and name."""
-    printings = pq.read_table(Path(home, "catalog/printings.parquet"), columns=PRINTING).to_pylist()
-    chance = random.Random(rows)
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(MANABOX)
-        for n, each in enumerate(chance.choices(printings, k=rows)):
-            added = f"2026-07-{n % 28 + 1:02}T10:{n % 60:02}:00.{n % 1000:03}Z"
-            details = [chance.choice(each["finishes"]), n % 4 + 1, n % 5000 / 100, "EUR", added]
-            writer.writerow([n, each["name"], each["set"], each["collector_number"], *details])
+    def text(self, output="output"):
+        return (self.folder / output).read_text("utf-8")
 
+    def update(self, home, mirror, *feeds):
+        flags = [word for feed in feeds for word in ("--feed", feed)]
+        with serving(mirror) as url:
+            return self.run(PYTHON, "-c", UNPACED, "--home", home, "update", "--mirror", url, *flags)()
 
-def collection_lines(tracker, home):
-    """Importing and valuing, at two sizes."""
-    times = {}
-    for rows in 10_000, 100_000:
-        write_collection(Path(home, "cards.csv"), home, rows)
-        named = ["--name", rows]
-        runs = [
-            measure(*tracker, "collection", "import", Path(home, "cards.csv"), *named),
-            measure(*tracker, "collection", "value", *named, "--as-of", DAY),
-        ]
-        times[rows], peak = sum(run[0] for run in runs), max(run[1] for run in runs)
-        ratio = f"{times[rows] / times[10_000]:.2f}x 10,000 rows"
-        yield f"{f'Import and value {rows:,}':<30}{times[rows]:7.1f} s{peak:7.0f} MiB  {ratio}"
+    @cached_property
+    def home(self):
+        """A store after the backfill."""
+        home = self.folder / "backfilled"
+        if not (home / "rates.parquet").exists():
+            self.update(fixtures.empty_store(home), self.first, "scryfall", "mtgjson", "ecb")
+        return home
+
+    @cached_property
+    def card(self):
+        """A card with five printings, or as near as there is."""
+        names = pd.read_parquet(self.home / "catalog/printings.parquet", columns=["name"])["name"]
+        return (names.value_counts().sort_index() - 5).abs().idxmin()
+
+    def case_help(self):
+        ours, base = side_by_side(5 * self.repeats, self.run(TRACKER, "--help"), self.run(PYTHON, "-c", "pass"))
+        yield "--help", ours, "python -c pass", base, 6
+
+    def case_scryfall(self):
+        home, cards = self.folder / "catalog", next(self.first.glob("*/default-cards/*"))
+        ours, base = side_by_side(
+            self.repeats,
+            lambda: self.update(fixtures.empty_store(home), self.first, "scryfall"),
+            self.run(PYTHON, "-c", LOAD_LINES, cards),
+        )
+        answers.same_catalog(home, DAY, cards)
+        yield "Scryfall's file into an empty store", ours, "gzip.open and json.loads", base, 1
+
+    def case_backfill(self):
+        home, window = self.folder / "backfilled", self.first / "mtgjson.com/api/v5/AllPrices.json.xz"
+        self.update(fixtures.empty_store(home), self.first, "scryfall", "ecb")
+        ours, base = self.update(home, self.first, "mtgjson"), self.run(PYTHON, "-c", LOAD_WHOLE, window)()
+        answers.same_backfill(home, window)
+        yield "The 90-day backfill", ours, "json.load", base, 1
+
+    def ordinary_day(self, *more_prices):
+        home = fixtures.copy_of(self.home, "next-day", *more_prices)
+        cost = self.update(home, self.next, *DAILY_FEEDS)
+        answers.same_day(home, NEXT_DAY, self.next)
+        return cost
+
+    def case_day(self):
+        patterns = [
+            "*/default-cards/*", "*/*/*/AllPricesToday.json.xz", "downloads.s3.*/*/*/*.json",
+            "api.cardkingdom.com/*/*/*", "manapool.com/*/*/*/*", "tcgcsv.com/*/*/*/prices",
+        ]  # fmt: skip
+        files = [path for pattern in patterns for path in self.next.glob(pattern)]
+        ours, base = side_by_side(self.repeats, self.ordinary_day, self.run(PYTHON, "-c", LOAD_DAY, *files))
+        yield "An ordinary day, every open feed", ours, "json.loads of the downloads", base, 1.8
+
+    def by_market(self, home):
+        ours, theirs = self.folder / "ours.csv", self.folder / "theirs.csv"
+        costs = side_by_side(
+            self.repeats,
+            self.ask(home, "ranges", "--by-market", "--market", "all", "--output", ours),
+            self.run(*fixtures.peer(), "ranges", fixtures.peer_files(home, "sorted"), FIRST_DAY, theirs),
+        )
+        answers.same_ranges(home, ours, theirs)
+        name = f"ranges by market, {fixtures.observations(home) / 1e6:.1f} million observations"
+        return name, costs[0], "the peer, sorted file", costs[1], 0.7
+
+    def case_ranges(self):
+        yield self.by_market(self.home)
+
+    def case_dense(self):
+        yield self.by_market(fixtures.copy_of(self.home, "dense", fixtures.every_feed_daily(self.home)))
+
+    def case_show(self):
+        for card, what, targets in (self.card, "five printings", (0.6, 1.6)), (LAND, "a basic land", (None, None)):
+            self.ask(self.home, "show", card, "--format", "json")()
+            uuid = answers.uuids(self.home)[json.loads(self.text())["scryfall_id"]]
+            built = fixtures.peer_files(self.home, "built")
+            ours, peer, base = side_by_side(
+                2 * self.repeats,
+                self.ask(self.home, "show", card, output="ours"),
+                self.run(*fixtures.peer(), "card", built, uuid, output="theirs"),
+                self.run(*IMPORT),
+            )
+            answers.same_card(self.text("ours"), self.text("theirs"), FIRST_DAY)
+            yield f"show, {what}", ours, "the peer, file as built", peer, targets[0]
+            yield f"show, {what}", ours, "importing pandas and pyarrow", base, targets[1]
+
+    def case_page(self):
+        command = [TRACKER, "--home", self.home, "serve", "--port", 0, "--as-of", DAY]
+        with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True) as server:
+            try:
+                site = next(filter(None, (re.search(r"http://\S+(?=/)", s) for s in server.stdout)))[0]
+                fetch = partial(self.page, site, self.card)
+                fetch()  # The first request also loads templates and fonts.
+                ours, base = side_by_side(2 * self.repeats, fetch, self.ask(self.home, "show", self.card))
+            finally:
+                server.terminate()
+        yield "A served card page and its price chart", ours, "show", base, 0.4
+        price = re.search(r"\$[\d,.]+\d", self.text())[0]
+        answers.require(price in self.text("page") and price in self.text("chart"), "the page's price")
+
+    def page(self, site, card):
+        get, start = build_opener(ProxyHandler({})).open, time.perf_counter()
+        page = get(f"{site}/card/{card.replace(' ', '%20')}").read().decode()
+        chart = get(site + unescape(re.search('<img src="(/chart[^"]+)', page)[1])).read()
+        cost = Cost(time.perf_counter() - start, 0)
+        (self.folder / "page").write_text(page, "utf-8")
+        (self.folder / "chart").write_bytes(chart)
+        return cost
+
+    def case_reports(self):
+        home, costs = fixtures.copy_of(self.home, "collector"), []
+        for size in 10_000, 100_000:
+            cards = fixtures.write_collection(self.folder / "cards.csv", home, int(size * self.scale))
+            loading = self.run(TRACKER, "--home", home, "collection", "import", cards, "--name", size)()
+            valuing = self.ask(home, "collection", "value", "--name", size)()
+            costs.append(Cost(loading.seconds + valuing.seconds, max(loading.mib, valuing.mib)))
+        yield "Importing and valuing 100,000 rows", costs[1], "10,000 rows", costs[0], 12
+        value, movers, ranges = side_by_side(
+            self.repeats,
+            self.ask(home, "collection", "value", "--name", 10_000, "--format", "csv", output="value"),
+            self.ask(home, "movers", "--format", "csv", output="movers"),
+            self.ask(home, "ranges", "--format", "csv", output="ranges"),
+        )
+        for name in "value", "movers":
+            answers.same_prices(self.folder / name, self.folder / "ranges")
+        yield "Valuing 10,000 holdings", value, "ranges", ranges, 1
+        yield "movers", movers, "ranges", ranges, 1
+
+    def case_years(self):
+        years = fixtures.earlier_years(self.home, 900 if self.scale > 0.01 else 150)
+        old = fixtures.copy_of(self.home, "old", years)
+        for words in ["show", self.card], ["ranges"]:
+            runs = (self.ask(home, *words, "--format", "csv", output=home.name) for home in (old, self.home))
+            ours, base = side_by_side(self.repeats * (3 - len(words) % 2 * 2), *runs)
+            answers.same_prices(self.folder / old.name, self.folder / self.home.name)
+            yield f"{words[0]} with 900 days stored", ours, "with 90 days", base, 1.2
+        ours, base = side_by_side(self.repeats, partial(self.ordinary_day, years), self.ordinary_day)
+        yield "An ordinary day with 900 days stored", ours, "with 90 days", base, 1.2
 
 
 def main():
+    cases = [name.removeprefix("case_") for name in vars(Bench) if name.startswith("case_")]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scale", type=float, default=1.0)
-    mirror = cached_mirror(int(PRINTINGS * parser.parse_args().scale))
-    cards = next(mirror.glob("data.scryfall.io/default-cards/*"))
-    window = mirror / "mtgjson.com/api/v5/AllPrices.json.xz"
-    with tempfile.TemporaryDirectory() as home, serving(mirror) as url:
-        with writing(Path(home), simulated=True):
-            pass
-        tracker = ["-m", "tracker", "--home", home]
-        update = [*tracker, "update", "--mirror", url, "--feed"]
-        ranges = [*tracker, "ranges", "--as-of", DAY, "--output", Path(home, "ranges.csv")]
-        cases = {
-            "Scryfall into an empty store": ([*update, "scryfall"], ["-c", LOAD_LINES, cards]),
-            "The 90-day backfill": (
-                [*update, "mtgjson", "--feed", "ecb"],
-                ["-c", LOAD_WHOLE, window],
-            ),
-            "All ranges to CSV": (ranges, None),
-            "show by name": (
-                [*tracker, "show", "Fugitive Codebreaker", "--as-of", DAY],
-                ["-c", "import pandas, pyarrow.parquet"],
-            ),
-        }
-        lines = []
-        for name, (case, baseline) in cases.items():
-            seconds, peak = measure(*case)
-            ratio = f"{seconds / measure(*baseline)[0]:.2f}x its baseline" if baseline else ""
-            lines.append(f"{name:<30}{seconds:7.1f} s{peak:7.0f} MiB  {ratio}")
-        lines += collection_lines(tracker, home)
-        files = list(Path(home).glob("prices/*/*.parquet"))
-        rows = sum(pq.read_metadata(file).num_rows for file in files)
-        size = sum(file.stat().st_size for file in files)
-    print("Simulated prices", *lines, sep="\n")
-    print(f"{rows:,} observations, {size / rows:.2f} bytes each")
+    parser.add_argument("--scale", type=float, default=1.0, help="a share of the real size")
+    parser.add_argument("--repeats", type=int, default=2, help="of which the quickest counts")
+    parser.add_argument("--only", nargs="+", choices=cases, default=cases)
+    parser.add_argument("--keep", type=Path, help="a folder for the stores, to be used again")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = (options.keep or Path(scratch)).resolve()
+        folder.mkdir(exist_ok=True)
+        bench = Bench(folder, options.scale, options.repeats)
+        print("Simulated prices.\n\n| Case | Time | Peak | Baseline | Time | Peak | Ratio | Target |")
+        print("|---|--:|--:|---|--:|--:|--:|--:|")
+        for case in options.only:
+            for name, ours, against, base, target in getattr(bench, f"case_{case}")():
+                cells = [name, *shown(ours), against, *shown(base), f"{ours.seconds / base.seconds:.2f}"]
+                print("|", " | ".join([*cells, str(target or "")]), "|", flush=True)
+        size = sum(path.stat().st_size for path in bench.home.glob("prices/*/*.parquet"))
+        print(f"\nThe price files take {size / fixtures.observations(bench.home):.2f} bytes an observation.")
+
+
+def shown(cost):
+    return f"{cost.seconds:.{2 if cost.seconds < 10 else 1}f} s", f"{cost.mib:,.0f} MiB" * bool(cost.mib)
 
 
 if __name__ == "__main__":

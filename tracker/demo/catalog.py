@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 CARD = "Fugitive Codebreaker"
+LAND = "Simulated Meadow"
 BOTH = ("nonfoil", "foil")
 
 _FIRST = """Amber Ashen Brass Briar Cinder Clockwork Drowned Dusk Ember Feral Frost Gilded Glass
@@ -42,6 +43,12 @@ class Printing:
 def made_up_id(*words: object) -> str:
     """An id that is always the same for the same words."""
     return str(uuid.uuid5(uuid.NAMESPACE_URL, f"tracker-demo/{words}"))
+
+
+_LAND = {
+    "name": LAND, "oracle_id": made_up_id("card", LAND), "layout": "normal", "cmc": 0.0,
+    "type_line": "Basic Land", "oracle_text": "", "color_identity": [], "rarity": "common",
+}  # fmt: skip
 
 
 def _printing(worth: float, *parts: dict[str, Any]) -> Printing:
@@ -131,8 +138,8 @@ def _treatments(
         yield chance.choice(specials)
 
 
-def make_catalog(size: int) -> list[Printing]:
-    """About ``size`` printings, always the same ones."""
+def make_catalog(size: int, lands: bool = False) -> list[Printing]:
+    """About ``size`` printings, always the same ones. ``lands`` puts a basic land in every set."""
     chance = random.Random(1993)
     printings = _reference_card()
     fresh = _invented_cards(chance)
@@ -147,7 +154,7 @@ def make_catalog(size: int) -> list[Printing]:
         new = list(itertools.islice(fresh, _SET_SIZE - len(reprints)))
         known += new
         numbers = itertools.count(1)
-        for card in sorted(reprints + new, key=lambda card: str(card["name"])):
+        for card in sorted(reprints + new + [_LAND] * lands, key=lambda card: str(card["name"])):
             typical = _RARITIES[card["rarity"]]
             worth = typical * random.Random(card["name"]).lognormvariate(0, 0.8)
             for premium, treatment in _treatments(card, chance):

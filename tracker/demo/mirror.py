@@ -29,9 +29,10 @@ _FAILED_BUILD = 38  # MTGJSON's window usually has a hole or two.
 def write_mirror(folder: Path, day: date, size: int, full_weight: bool = False) -> None:
     """Write what the feeds would serve on ``day`` for a catalog of ``size`` printings.
 
-    ``full_weight`` pads each card with the links that make a real one about 5 kB.
+    ``full_weight`` pads each card with the links and credits that make a real one about 5 kB, and
+    adds a basic land.
     """
-    printings = make_catalog(size)
+    printings = make_catalog(size, lands=full_weight)
     _write_scryfall(folder, day, printings, full_weight)
     _write_mtgjson(folder / "mtgjson.com/api/v5", day, printings)
     _write_ecb(folder / "www.ecb.europa.eu/stats/eurofxref", day)
@@ -56,7 +57,13 @@ def _links(printing: Printing) -> dict[str, Any]:
         return {name: f"https://{kind}.example/{name}/front/{place}" for name in names.split()}
 
     images = "small normal large png art_crop border_crop thumb grid display art crop"
+    own = printing.facts["id"]
+    artist = f"Simulated Studio {int(own[:4], 16) % 1200}"
     return links("api", "uri scryfall_uri set_uri set_search_uri rulings_uri prints_search_uri") | {
+        "artist": artist,
+        "artist_ids": [made_up_id(artist)],
+        "illustration_id": made_up_id("picture", own),
+        "flavor_text": f"Nothing was ever printed with the words {made_up_id('flavor', own)}.",
         "image_uris": links("images", images),
         "related_uris": links("related", "gatherer articles decks edhrec recs tags combos"),
         "purchase_uris": links("shops", "tcgplayer cardmarket cardhoarder shop deals"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
-from tracker.model.words import FEEDS, PRICE_FEEDS
+from tracker.model.words import FEEDS, OPEN_FEEDS, PRICE_FEEDS
 from tracker.store.store import Store
 
 _FEWEST_RUNS = 60  # So that a feed that is only ever loaded from files is seen.
@@ -56,8 +56,8 @@ def _row(store: Store, feed: str, tried: list[Attempt], day: date) -> dict[str, 
     # A bad saved file is the file's fault, and a feed without its key can be fed from files.
     tried = [each for each in tried if each.downloaded or each.result["stored"]]
     real = [each for each in tried if each.result["status"] != "not set up"]
-    keyless = bool(tried) and not any(each.downloaded for each in real)
-    keyless = keyless or first(e.result["status"] for e in tried if e.downloaded) == "not set up"
+    downloads = (each.result["status"] for each in tried if each.downloaded)
+    keyless = feed not in OPEN_FEEDS and next(downloads, "not set up") == "not set up"
     worked, failed = first(e for e in real if e.worked), first(e for e in real if not e.worked)
     newest = max((e.result["newest_day"] or "" for e in real), default="")
     stored = first(each.result["stored"] for each in real if each.result["stored"]) or {}

@@ -1,0 +1,160 @@
+"""What the cases run on. Whatever is slow to make is kept in benchmarks/.cache."""
+
+import csv
+import hashlib
+import random
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from datetime import date, timedelta
+from pathlib import Path
+
+import pandas as pd
+import pyarrow.parquet as pq
+
+from tracker.demo.mirror import write_mirror
+from tracker.model.observations import day_column, day_numbers
+from tracker.store import rows
+from tracker.store.prices import SHARDS, Prices, in_threads
+from tracker.store.writer import writing
+
+HERE = Path(__file__).resolve().parent
+CACHE = HERE / ".cache"
+DAY = date(2026, 8, 30)  # Of the backfill. The ordinary day is the next, a month's last.
+PEER = ["mtgjson-sdk==0.1.3", "duckdb<2"]
+# What the daily feeds add to the backfill's series, each made from one of those.
+DAILY_ONLY = [
+    ("tcgplayer", "price", {"measure": "low", "feed": "tcgcsv"}),
+    ("cardkingdom", "price", {"market": "starcity", "feed": "starcity"}),
+    ("cardkingdom", "buy", {"market": "starcity", "feed": "starcity"}),
+]
+MANABOX = [
+    "ManaBox ID", "Name", "Set code", "Collector number", "Foil", "Quantity", "Purchase price",
+    "Purchase price currency", "Added",
+]  # fmt: skip
+
+
+def cached(name, make):
+    folder = CACHE / name
+    if not (folder / "complete").exists():
+        print(f"Making {name}", file=sys.stderr)
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        make(folder)
+        (folder / "complete").touch()
+    return folder
+
+
+def mirrors(size):
+    """The feeds' files on the day of the backfill, and on the next."""
+
+    def make(folder):
+        with ProcessPoolExecutor(2) as pool:
+            days = [DAY, DAY + timedelta(days=1)]
+            list(pool.map(write_mirror, [folder / "0", folder / "1"], days, [size] * 2, [True] * 2))
+
+    folder = cached(f"mirrors-{size}", make)
+    return folder / "0", folder / "1"
+
+
+def peer():
+    """The command of the peer's script."""
+
+    def make(folder):
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+        subprocess.run([folder / "bin/pip", "install", "-q", *PEER], check=True)
+
+    return [cached("peer", make) / "bin/python", HERE / "peer.py"]
+
+
+def peer_files(home, order):
+    """The peer's folder, with the store's observations."""
+
+    def make(folder):
+        subprocess.run([*peer(), "prepare", home, folder, order], check=True)
+
+    return cached(f"peer-{order}-{observations(home)}", make)
+
+
+def observations(home):
+    return sum(pq.read_metadata(path).num_rows for path in Path(home).glob("prices/*/*.parquet"))
+
+
+def empty_store(home):
+    shutil.rmtree(home, ignore_errors=True)
+    with writing(home, simulated=True):
+        return home
+
+
+def copy_of(home, name, *more_prices):
+    copy = home.with_name(name)
+    shutil.rmtree(copy, ignore_errors=True)
+    shutil.copytree(home, copy)
+    for folder in more_prices:
+        shutil.copytree(folder / "prices", copy / "prices", dirs_exist_ok=True)
+    return copy
+
+
+def _key(home):
+    """Price files that were made by other code, or from other prices, are made again."""
+    code = Path(sys.modules[Prices.__module__].__file__).read_bytes()
+    return f"{observations(home)}-{hashlib.sha256(code).hexdigest()[:8]}"
+
+
+def every_feed_daily(home):
+    """Price files for the window as it is once every feed has run for 90 days."""
+
+    def make(folder):
+        shutil.copytree(home / "prices", folder / "prices")
+
+        def fill(path):
+            stored = _frame(path)
+            added = pd.concat(
+                stored[(stored["market"] == market) & (stored["measure"] == measure)].assign(**new)
+                for market, measure, new in DAILY_ONLY
+            )
+            added = added.astype(dict.fromkeys(rows.TEXT_COLUMNS, "category"))
+            Prices(folder / "prices").merge(path.parent.name, path.stem, rows.from_frame(added))
+
+        in_threads(fill, list(home.glob("prices/*/*.parquet")))
+
+    return cached(f"daily-{_key(home)}", make)
+
+
+def earlier_years(home, days):
+    """Price files for the months before the backfill's, each a copy of its July."""
+    last = pd.Period(DAY - timedelta(days=90), "M") - 1
+    months = pd.period_range(DAY - timedelta(days=days), last, freq="M")
+
+    def make(folder):
+        def fill(shard):
+            july = _frame(home / f"prices/2026-07/{shard}.parquet")
+            of_month = day_numbers(july["day"]) - (date(2026, 7, 1) - date(1970, 1, 1)).days
+            for month in months:
+                start = (month.start_time.date() - date(1970, 1, 1)).days
+                moved = july.assign(day=day_column(of_month + start))[of_month < month.days_in_month]
+                Prices(folder / "prices").merge(str(month), shard, rows.from_frame(moved))
+
+        in_threads(fill, SHARDS)
+
+    return cached(f"years-{days}-{_key(home)}", make)
+
+
+def _frame(path):
+    return rows.as_frame(pq.read_table(path, read_dictionary=rows.TEXT_COLUMNS))
+
+
+def write_collection(path, home, size):
+    """A ManaBox file without ids, so that each row is matched by set, number and name."""
+    columns = ["name", "set", "collector_number", "finishes"]
+    printings = pq.read_table(home / "catalog/printings.parquet", columns=columns).to_pylist()
+    chance = random.Random(size)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(MANABOX)
+        for n, each in enumerate(chance.choices(printings, k=size)):
+            added = f"2026-07-{n % 28 + 1:02}T10:{n % 60:02}:00.{n % 1000:03}Z"
+            details = [chance.choice(each["finishes"]), n % 4 + 1, n % 5000 / 100, "EUR", added]
+            writer.writerow([n, each["name"], each["set"], each["collector_number"], *details])
+    return path
