@@ -62,3 +62,11 @@ def test_taking_back_restores_the_record_that_was_replaced(shop):
 def test_what_is_unclear_is_asked_about_and_not_stored(shop, words, advice):
     assert advice in observe(shop, words, status=2).stderr
     assert shop.stored() == []
+
+
+@pytest.mark.parametrize("later", [5, 8])
+def test_taking_back_leaves_a_record_that_was_loaded_later(shop, later):
+    observe(shop, "abc/1 --market ebay --price 8")
+    shop.prices(SPARK, {0: later}, "ebay")
+    observe(shop, "abc/1 --market ebay --remove")
+    assert shop.cents() == {ago(0): later * 100}

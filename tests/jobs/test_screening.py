@@ -95,3 +95,16 @@ def test_buy_prices_are_screened_too(cli, web):
         web.put(CARDKINGDOM, kingdom_list(rows, ago(back)))
         cli.update("cardkingdom", status=1 - back)
     assert days(cli, "cardkingdom") == {ago(1)}
+
+
+def test_a_list_that_is_set_aside_ends_no_offer_until_it_is_accepted(cli, web):
+    rows = [kingdom_row(item, item["cardmarket_id"]) for item in CARDS]
+    web.put(CARDKINGDOM, kingdom_list(rows, ago(1)))
+    cli.update("cardkingdom")
+    before = cli.rows("crosscheck", "abc/120")
+    web.put(CARDKINGDOM, kingdom_list([*rows[:20], rows[-1] | {"qty_retail": 0}]))
+    assert "set aside" in cli.update("cardkingdom", status=None).stdout
+    assert cli.rows("crosscheck", "abc/120") == before
+
+    cli("accept", "cardkingdom")
+    assert cli.rows("crosscheck", "abc/120") != before

@@ -1,75 +1,24 @@
-import shutil
-import signal
+"""The short, seeded form of ``tests.support.kills``."""
+
+import errno
+import os
+import random
+from contextlib import closing
 
 import pytest
 
-from tests.support.feeds import (
-    CATALOG,
-    SPARK,
-    ago,
-    card,
-    migration,
-    priced,
-    retail,
-    serve_mtgjson,
-    serve_scryfall,
-)
-from tests.support.running import Cli, in_a_process
+from tests.support.kills import JOBS, Stage
+from tests.support.web import Web
 
-pytestmark = pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs SIGKILL")
-
-KILL_AT_RENAME = """
-import itertools, os, signal, sys
-renames = itertools.count(1)
-def kill(event, arguments):
-    if event == "os.rename" and {folder!r} in str(arguments[1]) and next(renames) == {number}:
-        os.kill(os.getpid(), signal.SIGKILL)
-sys.addaudithook(kill)
-"""
+pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and SIGKILL")
 
 
-@pytest.mark.parametrize(
-    ("folder", "number"),
-    [
-        ("catalog", 2),
-        ("catalog", 3),
-        ("incoming", 1),
-        ("prices", 1),
-        ("prices", 5),
-        ("collected", 1),
-        ("2025-08", 1),
-        ("2025-08", 2),
-        ("printings", 2),
-    ],
-)
-def test_after_a_kill_the_store_opens_and_the_next_run_finishes(cli, web, tmp_path, folder, number):
-    old = card("Spark", "abc/1x")
-    cli.catalog([*CATALOG, old], day=ago(1))
-    cli.prices(old, {200: 7})
-    calm = Cli(shutil.copytree(cli.home, tmp_path / "calm"), web.url)
-    serve_scryfall(
-        web, [priced(item, usd_foil="4.00") for item in CATALOG], migrations=[migration(old, SPARK)]
-    )
-    points = {ago(days): 1.0 + days for days in (0, 20, 50)}
-    serve_mtgjson(web, [retail(item, points, finish="foil") for item in CATALOG])
-    calm.update("scryfall", "mtgjson")
-
-    arguments = [
-        "--home",
-        cli.home,
-        "update",
-        "--mirror",
-        web.url,
-        "--feed",
-        "scryfall",
-        "--feed",
-        "mtgjson",
-    ]
-    killed = in_a_process(*arguments, before=KILL_AT_RENAME.format(folder=folder, number=number))
-    assert killed.returncode == -signal.SIGKILL, killed.stderr
-    assert "7.00" in {row["price"] for row in cli.rows("history", "Spark", "--days", 365)}
-
-    cli.update("scryfall", "mtgjson")
-    assert cli.stored() == calm.stored()
-    assert cli.rows("ranges") == calm.rows("ranges")
-    assert not [*cli.home.rglob("*.tmp"), *cli.home.glob("incoming/*")]
+def test_nothing_is_lost_to_a_kill_a_full_disk_or_a_read_only_home(tmp_path, set_today):
+    chance = random.Random(6)
+    with closing(Web()) as web:
+        stage = Stage(tmp_path, web)
+        for job in *JOBS, "merge", "restore":
+            stage.kill(job, chance)
+        stage.refuse("update", errno.ENOSPC, stage.changes["update"] // 2)
+        stage.refuse("restore", errno.ENOSPC, stage.changes["restore"] // 2)
+        stage.refuse("import", errno.EROFS)

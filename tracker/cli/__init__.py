@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from tracker.cli import cards, chart, collecting, collection, own, pages, search
+from tracker.cli import cards, chart, collecting, collection, keeping, own, pages, search
 from tracker.cli.options import home_options
 from tracker.model.errors import InputError, TrackerError, explain
 from tracker.model.version import VERSION
@@ -19,6 +19,7 @@ _COMMANDS = [
     collecting.demo, cards.show, cards.crosscheck, cards.variants, cards.history, chart.chart,
     cards.rulings, cards.ranges, search.search, pages.serve, pages.site,
     collection.collection, own.observe, own.sales, own.watch,
+    keeping.verify, keeping.backup, keeping.restore,
 ]  # fmt: skip
 
 

@@ -1,11 +1,11 @@
 """The European Central Bank's reference rates: units of each currency for one euro."""
 
 import io
-from xml.etree import ElementTree
 
 import pandas as pd
+from lxml import etree
 
-from tracker.feeds import unpack
+from tracker.feeds import limits, unpack
 from tracker.feeds.feed import Context, Delivery, Feed, Step, each_file
 from tracker.feeds.http import Http
 from tracker.model.errors import BadFileError
@@ -22,7 +22,7 @@ def plan(http: Http, context: Context) -> list[Step]:
 
     def history() -> Delivery:
         path = http.download(f"{BASE}/eurofxref-hist.zip")
-        return _complete_to_its_end(_parse(unpack.whole(path)), context)
+        return _complete_to_its_end(_parse(unpack.whole(path, limits.REPLY)), context)
 
     def recent() -> Delivery:
         delivery = http.fetch(f"{BASE}/eurofxref-hist-90d.xml", _parse)
@@ -49,7 +49,7 @@ def _parse(body: bytes) -> Delivery:
     text = decode_text(body, "the file").strip()
     try:
         rows = _from_xml(text) if text.startswith("<") else _from_csv(text)
-    except (ElementTree.ParseError, KeyError, ValueError):
+    except (etree.XMLSyntaxError, KeyError, ValueError):
         raise BadFileError("it is not a whole file of ECB rates") from None
     day = pd.to_datetime(rows["day"], format="%Y-%m-%d", errors="coerce")
     day = day.fillna(pd.to_datetime(rows["day"], format="%d %B %Y", errors="coerce"))
@@ -69,10 +69,11 @@ def _parse(body: bytes) -> Delivery:
 
 
 def _from_xml(text: str) -> pd.DataFrame:
+    parser = etree.XMLParser(resolve_entities=False, encoding="utf-8")  # It stops 256 levels deep.
     rows = [
         (day.attrib["time"], rate.get("currency", ""), rate.get("rate", ""))
-        for day in ElementTree.fromstring(text).iterfind(".//{*}Cube[@time]")
-        for rate in day
+        for day in etree.fromstring(text.encode(), parser).iterfind(".//{*}Cube[@time]")
+        for rate in day.iterchildren("{*}Cube")
     ]
     return pd.DataFrame(rows, columns=["day", "currency", "rate"], dtype="str")
 
@@ -89,5 +90,8 @@ def _from_csv(text: str) -> pd.DataFrame:
 
 
 FEED = Feed(
-    "ecb", plan, each_file(lambda path, *_: _parse(unpack.whole(path))), needs_catalog=False
+    "ecb",
+    plan,
+    each_file(lambda path, *_: _parse(unpack.whole(path, limits.REPLY))),
+    needs_catalog=False,
 )

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import msgspec
 import pandas as pd
 
+from tracker.feeds import limits
 from tracker.feeds.http import HostRules, Http
 from tracker.matching.offers import OfferMatcher
 from tracker.model.errors import BadFileError
@@ -40,6 +41,12 @@ class Delivery:
     repeat: bool = False  # Nothing in it is news, so it is stored without being counted.
     notes: list[str] = field(default_factory=list)
     simulated: bool = False
+
+    def count_unreadable(self) -> None:
+        """Pass over a line, unless there have been so many that the file is not worth reading."""
+        self.unreadable += 1
+        if self.unreadable > limits.BAD_ROWS:
+            raise BadFileError(f"over {limits.BAD_ROWS:,} of its entries cannot be read")
 
 
 @dataclass(frozen=True)
@@ -109,8 +116,8 @@ def decode_each(
     for text in texts:
         try:
             rows.append(decode(text))
-        except ValueError:
-            delivery.unreadable += 1
+        except limits.NOT_JSON:
+            delivery.count_unreadable()
     return rows
 
 

@@ -15,6 +15,7 @@ from urllib.parse import urljoin, urlsplit
 
 import requests
 
+from tracker.feeds import limits
 from tracker.model import days
 from tracker.model.errors import BadFileError, FeedError, InputError
 from tracker.model.progress import Progress
@@ -71,6 +72,11 @@ class _TooFastError(_RetryError):
         self.wait = wait
 
 
+class _Session(requests.Session):
+    def get_redirect_target(self, resp: requests.Response) -> None:
+        """None, or requests would read a redirect's whole body, even when it does not follow."""
+
+
 def check_mirror(mirror: str) -> str:
     """The mirror's address without a trailing slash."""
     try:
@@ -108,7 +114,7 @@ class Http:
         self._progress = progress or Progress()
         self._ready_at: dict[str, float] = {}
         self._closed: dict[str, str] = {}
-        self._session = requests.Session()
+        self._session = _Session()
         self._session.headers.update({"User-Agent": USER_AGENT, "Accept": "*/*"})
         # A proxy from the environment cannot reach this machine's loopback.
         self._session.trust_env = not (self._mirror and _is_loopback(self._mirror))
@@ -133,11 +139,12 @@ class Http:
         def attempt() -> _Result:
             body = io.BytesIO()
             with self._request("POST" if form else "GET", url, {}, secret, form) as response:
-                _copy(response, body, lambda _: None)
+                _copy(url, response, body, limits.REPLY, lambda _: None)
             try:
                 return parse(body.getvalue())
-            except (BadFileError, ValueError) as error:
-                raise _RetryError(f"{url} did not give what was expected: {error}") from None
+            except (BadFileError, *limits.NOT_JSON) as error:
+                cause = limits.cause(error)
+                raise _RetryError(f"{url} did not give what was expected: {cause}") from None
 
         return self._retrying(url, attempt, tries)
 
@@ -203,8 +210,12 @@ class Http:
         name = urlsplit(url).path.rpartition("/")[2]
         if "Content-Encoding" not in response.headers:
             size = _length(response) or size
-        with self._progress.transfer(name, size) as advance, draft.open("wb") as file:
-            return draft, _copy(response, file, advance)
+        try:
+            with self._progress.transfer(name, size) as advance, draft.open("wb") as file:
+                return draft, _copy(url, response, file, limits.DOWNLOAD, advance)
+        except BaseException:
+            draft.unlink(missing_ok=True)  # The other feeds need the room.
+            raise
 
     def _retrying(self, url: str, attempt: Callable[[], _Result], tries: int = TRIES) -> _Result:
         host = urlsplit(url).netloc
@@ -355,9 +366,22 @@ def _retry_after(header: str) -> float:
         return 0
 
 
-def _copy(response: requests.Response, file: BinaryIO, advance: Callable[[int], None]) -> str:
-    digest = hashlib.sha256()
-    for block in response.iter_content(1 << 18):
+def _copy(
+    url: str,
+    response: requests.Response,
+    file: BinaryIO,
+    limit: int,
+    advance: Callable[[int], None],
+) -> str:
+    if length := _length(response):
+        if length > limit:
+            raise FeedError(limits.over(limit, url))
+        limit = min(limit, limits.most_unpacked(length))
+    digest, received = hashlib.sha256(), 0
+    for block in response.iter_content(1 << 18):  # With any Content-Encoding undone.
+        received += len(block)
+        if received > limit:
+            raise FeedError(limits.over(limit, url))
         file.write(block)
         digest.update(block)
         advance(len(block))

@@ -16,7 +16,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from tracker.feeds import unpack
+from tracker.feeds import limits, unpack
 from tracker.feeds.feed import Delivery, check_mostly_readable
 from tracker.model.days import FIRST_DAY, day_number, numbered_day
 from tracker.model.errors import BadFileError
@@ -75,8 +75,10 @@ class PriceFile:
         for piece in self._pieces():
             try:
                 document = msgspec.json.decode(piece, type=_Document)
-            except ValueError as error:
-                raise BadFileError(f"it is not a whole MTGJSON price file ({error})") from None
+            except limits.NOT_JSON as error:
+                raise BadFileError(
+                    f"it is not a whole MTGJSON price file ({limits.cause(error)})"
+                ) from None
             self.meta = document.meta or self.meta
             self._delivery.simulated |= bool(self.meta and self.meta.simulated)
             series, texts = self._outline(document.data)
@@ -93,6 +95,8 @@ class PriceFile:
                 keys = list(_UUID_KEY.finditer(text, max(0, len(text) - _LONGEST_ENTRY)))
                 if not keys and len(text) > _LONGEST_ENTRY:
                     raise BadFileError("it is not an MTGJSON price file")
+                if len(rest) > _LONGEST_ENTRY:
+                    raise BadFileError(limits.over(_LONGEST_ENTRY, "one of its entries"))
                 if len(keys) < 2:
                     rest = text
                     continue
@@ -107,8 +111,8 @@ class PriceFile:
         for uuid, entry in entries.items():
             try:
                 games = _parse_entry(entry)
-            except ValueError:
-                self._delivery.unreadable += 1
+            except limits.NOT_JSON:
+                self._delivery.count_unreadable()
                 continue
             self.uuids += 1
             self.leading_digits.add(uuid[:1])
@@ -171,8 +175,8 @@ class PriceFile:
     def _cleaned(self, text: bytes) -> bytes:
         try:
             return msgspec.json.encode(_parse_series(text))
-        except ValueError:
-            self._delivery.unreadable += 1
+        except limits.NOT_JSON:
+            self._delivery.count_unreadable()
             return b"{}"
 
 

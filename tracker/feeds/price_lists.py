@@ -8,7 +8,7 @@ from typing import TypeVar
 import msgspec
 import pandas as pd
 
-from tracker.feeds import unpack
+from tracker.feeds import limits, unpack
 from tracker.feeds.feed import Context, Delivery, Step, check_mostly_readable, decode_each
 from tracker.feeds.http import Http, Secret
 from tracker.model.days import latest_day, today
@@ -27,8 +27,8 @@ def read_document(path: Path, kind: type[_Document], what: str) -> _Document:
         text = text.removeprefix(_HTML[0]).removesuffix(_HTML[1])
     try:
         return msgspec.json.decode(text, type=kind)
-    except ValueError as error:
-        raise BadFileError(f"it is not a whole {what} ({error})") from None
+    except limits.NOT_JSON as error:
+        raise BadFileError(f"it is not a whole {what} ({limits.cause(error)})") from None
 
 
 def read_rows(

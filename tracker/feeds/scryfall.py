@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import msgspec
 import pandas as pd
 
-from tracker.feeds import unpack
+from tracker.feeds import limits, unpack
 from tracker.feeds.feed import (
     Context,
     Delivery,
@@ -205,11 +205,13 @@ def _read_saved(path: Path, saved: Saved, context: Context) -> Delivery:
 def _saved_objects(path: Path, start: bytes) -> Objects:
     try:
         if start.startswith(b"["):  # Bulk files were one array until July 2026.
-            return msgspec.json.decode(unpack.whole(path, 1 << 30), type=list[msgspec.Raw])
+            return msgspec.json.decode(
+                unpack.whole(path, limits.CARD_ARRAY), type=list[msgspec.Raw]
+            )
         if re.match(rb'\{\s*"object"\s*:\s*"list"', start):
             return _parse_page(unpack.whole(path)).data
-    except ValueError as error:
-        raise BadFileError(f"it is not whole JSON ({error})") from None
+    except limits.NOT_JSON as error:
+        raise BadFileError(f"it is not whole JSON ({limits.cause(error)})") from None
     one_object_over_many_lines = re.match(rb"\{\s*\n", start)
     return [unpack.whole(path)] if one_object_over_many_lines else unpack.lines(path)
 

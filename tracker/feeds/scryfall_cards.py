@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from tracker.feeds import limits
 from tracker.feeds.feed import Delivery, check_mostly_readable
 from tracker.matching.names import FACE_JOINT
 from tracker.model.days import latest_day
@@ -163,10 +164,10 @@ def _chunks(objects: Iterable[bytes | msgspec.Raw], delivery: Delivery) -> Itera
     for text in objects:
         try:
             card: _Card | None = decode(text)
-        except ValueError:
+        except limits.NOT_JSON:
             card = _salvage(text)
         if card is None:
-            delivery.unreadable += 1
+            delivery.count_unreadable()
             continue
         card.legalities = card.legalities.copy()  # Or it would keep its whole line alive.
         if card.oracle_id is None:
@@ -196,12 +197,12 @@ def _salvage(text: bytes | msgspec.Raw) -> _Card | None:
     """A descriptive field of an odd type costs that field, not the printing and its prices."""
     try:
         fields = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
-    except ValueError:
+    except limits.NOT_JSON:
         return None
     while True:
         try:
             return msgspec.json.decode(msgspec.json.encode(fields), type=_Card, strict=False)
-        except ValueError as error:
+        except limits.NOT_JSON as error:
             culprit = re.search(r"at `\$\.(\w+)", str(error))
             if not culprit or culprit[1] in _ESSENTIAL:
                 return None
@@ -243,7 +244,7 @@ def _legal(cards: Sequence[_Card]) -> pa.Array:
     def formats(text: bytes) -> list[tuple[str, str]] | None:
         try:
             return list(msgspec.json.decode(text, type=dict[str, str]).items())
-        except ValueError:
+        except limits.NOT_JSON:
             return None
 
     which, texts = pd.factorize(np.array([bytes(card.legalities) for card in cards], object))

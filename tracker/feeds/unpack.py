@@ -10,12 +10,31 @@ import zlib
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
+from itertools import filterfalse
 from pathlib import Path
 from typing import IO
 
+from tracker.feeds import limits
 from tracker.model.errors import BadFileError
 
 BLOCK = 8 << 20
+
+
+class _Capped(io.BufferedIOBase):
+    """Unpacked content that is refused as soon as it passes its limit."""
+
+    def __init__(self, file: IO[bytes] | io.BufferedIOBase, limit: int) -> None:
+        self._file, self._limit, self._left = file, limit, limit
+
+    def readable(self) -> bool:
+        return True
+
+    def read(self, size: int | None = -1) -> bytes:
+        block = self._file.read(self._left + 1 if size is None or size < 0 else size)
+        self._left -= len(block)
+        if self._left < 0:
+            raise BadFileError(limits.over(self._limit, "what it unpacks to"))
+        return block
 
 
 def _open(path: Path, stack: ExitStack) -> IO[bytes] | io.BufferedIOBase:
@@ -33,19 +52,28 @@ def _open(path: Path, stack: ExitStack) -> IO[bytes] | io.BufferedIOBase:
         names = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
         if len(names) != 1:
             raise BadFileError(f"the archive holds {len(names)} files where one is expected")
-        return stack.enter_context(archive.open(names[0]))
+        member = archive.getinfo(names[0])
+        # The other methods are unpacked all at once, however large that is.
+        plain = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+        if not plain or member.flag_bits & 1:
+            raise BadFileError("the archive is encrypted, or packed in an unusual way")
+        return stack.enter_context(archive.open(member))
     return file
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[IO[bytes] | io.BufferedIOBase]:
+def opened(path: Path) -> Iterator[io.BufferedIOBase]:
     """A file's unpacked content. Whatever shows it to be broken becomes a ``BadFileError``."""
+    if (size := path.stat().st_size) > limits.UNPACKED:
+        raise BadFileError(limits.over(limits.UNPACKED))
     try:
         with ExitStack() as stack:
-            yield _open(path, stack)
+            yield _Capped(_open(path, stack), limits.most_unpacked(size))
     except EOFError:
         raise BadFileError("it is cut short") from None
-    except (gzip.BadGzipFile, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
+    except (OSError, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
+        if isinstance(error, OSError) and error.errno:  # gzip and bz2 raise theirs without one.
+            raise
         raise BadFileError(f"it cannot be unpacked ({error})") from None
 
 
@@ -65,15 +93,17 @@ def head(path: Path) -> bytes:
         return next(source, b"")
 
 
-def whole(path: Path, limit: int = 400 << 20) -> bytes:
+def whole(path: Path, limit: int = limits.DOCUMENT) -> bytes:
     """All of a file that is small enough to hold."""
+    if path.stat().st_size > limit:
+        raise BadFileError(limits.over(limit))
     data = io.BytesIO()
     with closing(blocks(path)) as source:
         for block in source:
             if data.tell() + len(block) > limit:
-                raise BadFileError(f"it is over {limit >> 20:,} MiB, far more than its feed sends")
+                raise BadFileError(limits.over(limit))
             data.write(block)
-    return data.getvalue()
+    return limits.check_values(data.getvalue())
 
 
 def lines(path: Path) -> Iterator[bytes]:
@@ -82,6 +112,9 @@ def lines(path: Path) -> Iterator[bytes]:
     for block in blocks(path):
         first, *others = block.split(b"\n")
         *complete, rest = [rest + first, *others]
-        yield from (line for line in complete if line and not line.isspace())
+        complete = list(filter(None, complete))
+        if max(map(len, [rest, *complete])) > limits.LINE:
+            raise BadFileError(limits.over(limits.LINE, "one of its lines"))
+        yield from filterfalse(bytes.isspace, complete)
     if rest.strip():
         yield rest

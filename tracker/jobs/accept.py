@@ -32,6 +32,8 @@ def accept(home: Path, feed: str) -> FeedResult:
             own, inherited = gate.admit(as_frame(waiting[-1].load(*part)), result.skipped)
             batch.add(own)
             batch.add(inherited, inherited=True)
+        for name, rows in waiting[-1].tables().items():
+            writer.store.tables.add(name, rows)
         batch.seal(feed, waiting[-1].manifest()["memory"])
         waiting[-1].discard()
         writer.merge()

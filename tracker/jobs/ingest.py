@@ -6,6 +6,7 @@ from tracker.feeds import history, translations
 from tracker.feeds.feed import Saved
 from tracker.feeds.registry import REGISTRY
 from tracker.jobs.loading import context_for, recorded_run, stage
+from tracker.jobs.observe import note_records
 from tracker.jobs.results import FeedResult
 from tracker.model import days
 from tracker.model.errors import BadFileError, InputError
@@ -31,7 +32,10 @@ def ingest(home: Path, kind: str, saved: Saved) -> FeedResult:
     with recorded_run(home, "ingest", [result]) as writer:
         for step in (feed.read if feed else _OWN_FILES[kind])(saved, context_for(writer, kind)):
             try:
-                stage(writer, step.run(), result)
+                delivery = step.run()
+                stage(writer, delivery, result)
+                if kind == "history":
+                    note_records(writer.store, delivery.observations)
             except BadFileError as error:
                 result.errors.append(
                     f"{step.name}: {error}. Check that it is a whole file from {kind}."

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
+
+import pandas as pd
 
 from tracker.feeds.feed import Context, Delivery
 from tracker.jobs.importing import match_again
@@ -18,14 +20,17 @@ from tracker.model.phrases import listed
 from tracker.model.scope import make_scope
 from tracker.model.words import FEEDS, market_title
 from tracker.reports.valuation import value_collection
+from tracker.store.files import DamagedError
 from tracker.store.staging import Batch
 from tracker.store.store import Store
 from tracker.store.writer import Writer, writing
 
 _COVERED = "covered"  # In a feed's memory: for each recent day, the shards that it filled.
 _USUAL = "usual"  # Also there: the length of each market's last accepted list.
+_LOST = "lost"  # And the days of which a repair found rows to be missing.
 _REMEMBERED_DAYS = 100
 _UNMARKED = ("mtgjson_ids", "wordings")  # Their files cannot say that they are simulated.
+_PART_OF_A_LIST = ("unavailable",)  # Tables that are set aside with their prices.
 _NOT_A_LIST = ("ebay",)  # A few sales a day; the screening is for whole price lists.
 
 
@@ -33,11 +38,23 @@ def context_for(writer: Writer, feed: str) -> Context:
     """What a feed may know of the store."""
     store, memory = writer.store, writer.memory(feed)
     covered = {date.fromisoformat(day): set(of) for day, of in memory.get(_COVERED, {}).items()}
-    held = store.prices.coverage(min(covered), max(covered)) if covered else {}
+    held = store.prices.coverage(min(covered), max(covered), sound_only=True) if covered else {}
     lost = {day for day, shards in covered.items() if not shards <= held.get(day, set())}
+    lost |= set(map(date.fromisoformat, memory.get(_LOST, ())))
     return Context(
         store.tables, store.settings, memory, set(covered) - lost, lost, partial(_dearest, store)
     )
+
+
+def mark_lost(writer: Writer, month: str) -> list[str]:
+    """Have the feeds that filled days of a month deliver them again, and name those feeds."""
+    feeds = []
+    for feed in FEEDS:
+        memory = writer.memory(feed)
+        if days := {day for day in memory.get(_COVERED, {}) if day.startswith(month)}:
+            writer.set_memory(feed, memory | {_LOST: sorted(days.union(memory.get(_LOST, ())))})
+            feeds.append(feed)
+    return feeds
 
 
 def stage(
@@ -53,8 +70,8 @@ def stage(
     for name in list(delivery.tables):
         if name not in _UNMARKED or delivery.simulated:
             _check_kind(delivery, store.simulated, result.feed)
-        stored[name] = len(delivery.tables[name])
-        store.tables.add(name, delivery.tables.pop(name))
+        if name not in _PART_OF_A_LIST:
+            _store_table(store, name, delivery.tables, stored)
     batch = writer.incoming.start()
     try:
         gate, screening = None, Screening()
@@ -71,6 +88,8 @@ def stage(
         if collected and gate:
             batch = _screened(writer, batch, screening, delivery, result.feed, collected)
             _remember_coverage(batch, delivery, collected)
+        for name in list(delivery.tables):
+            _store_table(store, name, delivery.tables, stored)
         batch.seal(result.feed, delivery.memory)
     except BaseException:
         batch.discard()
@@ -83,6 +102,13 @@ def stage(
     result.unreadable += delivery.unreadable
     result.notes += delivery.notes
     result.errors += delivery.errors
+
+
+def _store_table(
+    store: Store, name: str, tables: dict[str, pd.DataFrame], stored: Counter[str]
+) -> None:
+    stored[name] = len(tables[name])
+    store.tables.add(name, tables.pop(name))  # Popped, so that its memory goes as it is written.
 
 
 def _check_kind(delivery: Delivery, simulated_store: bool, feed: str) -> None:
@@ -116,6 +142,8 @@ def _screened(
     )
     sound, doubtful = writer.incoming.start(), writer.aside.start()
     batch.split(set(faults), doubtful, sound)
+    while delivery.tables:
+        doubtful.keep_table(*delivery.tables.popitem())
     doubtful.seal(feed, {_USUAL: usual | {key[0]: n for key, n in sizes.items()}}, why)
     batch.discard()
     delivery.errors.append(f"{why}. It was set aside; if it is right, run `tracker accept {feed}`.")
@@ -127,6 +155,8 @@ def _remember_coverage(batch: Batch, delivery: Delivery, context: Context) -> No
     covered = {day: set(before[day.isoformat()]) for day in context.held_days}
     for day, shards in batch.coverage.items():
         covered[day] = covered.get(day, set()) | shards
+    if _LOST in context.memory:
+        delivery.memory[_LOST] = []
     delivery.memory[_COVERED] = {
         day.isoformat(): "".join(sorted(shards))
         for day, shards in sorted(covered.items())
@@ -158,7 +188,10 @@ def recorded_run(home: Path, command: str, results: Sequence[FeedResult]) -> Ite
     """Lock the store for a job, and keep the record of its ``results`` when it ends."""
     started = calendar.now()
     with writing(home) as writer:
-        writer.merge()  # Whatever an interrupted run left waiting.
+        # Whatever an interrupted run left waiting. A damaged file must not cost the day's
+        # downloads: they wait too, and the job's own merge names it.
+        with suppress(DamagedError):
+            writer.merge()
         yield writer
         _match_collections(writer.store, results)
         writer.record_run(

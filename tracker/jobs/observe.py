@@ -1,5 +1,6 @@
 """The user's own word: prices that they typed in, and eBay sales that they overrule."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -101,7 +102,25 @@ def take_back(store: Store, seen: Sighting) -> list[str]:
         row = records(typed)[0]
         _merge(writer, seen, row["replaced_cents"])
         tables.drop("typed", typed)
-    return [f"Took back {seen.describe(row['cents'])}."]
+    stays = ["The price from your loaded records stays."] * bool(row["replaced_cents"])
+    return [f"Took back {seen.describe(row['cents'])}.", *stays]
+
+
+def note_records(store: Store, loaded: Iterable[pd.DataFrame]) -> None:
+    """Have the records that replace typed prices stay when those are taken back."""
+    if not store.tables.has("typed"):
+        return
+    key = list(TABLES["typed"].key)
+    with editing(store.home) as tables:
+        typed = tables.read("typed")
+        for rows in loaded:
+            rows = rows[(rows["measure"] == "price") & rows["day"].isin(typed["day"])]
+            rows = under_current_ids(tables, rows.astype(dict.fromkeys(key[:-1], "str")))
+            later = rows[[*key, "cents"]].drop_duplicates(key, keep="last")
+            cents = under_current_ids(tables, typed)[key].merge(later, how="left")["cents"]
+            if cents.notna().any():
+                replaced = typed.assign(replaced_cents=cents.astype("Int64"))
+                tables.add("typed", replaced[cents.notna()])
 
 
 def overrule_sale(store: Store, item_id: str, count: bool) -> None:

@@ -11,6 +11,7 @@ import pandas as pd
 from tracker.model.days import numbered_day
 from tracker.model.observations import SERIES, codes, day_numbers
 from tracker.model.tables import records
+from tracker.store.files import DamagedError
 from tracker.store.prices import Prices
 
 _SAMPLE = 400  # Printings: those with the lowest ids, which is as good as at random.
@@ -67,7 +68,10 @@ class Screening:
         sample = sample.drop_duplicates([*SERIES, "day"], keep="last")
         first, last = sample["day"].min(), sample["day"].max()
         where = {"market": set(sample["market"])}
-        stored = prices.read(self._ids, first - timedelta(days=_REFERENCE_DAYS), last, where)
+        try:
+            stored = prices.read(self._ids, first - timedelta(days=_REFERENCE_DAYS), last, where)
+        except DamagedError:  # The list is judged on its own; the merge names the file.
+            stored = prices.read([], first, last)
         stored = stored.astype(dict.fromkeys(SERIES, "str"))
         # A file of many days is also its own reference.
         known = pd.concat([stored, sample] if last > first else [stored])

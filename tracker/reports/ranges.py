@@ -17,7 +17,6 @@ from tracker.reports.prices import in_window, read_prices
 from tracker.reports.report import Report, make_report
 from tracker.reports.series import CHANGES, current, summarise
 from tracker.store.files import Between
-from tracker.store.prices import in_threads
 from tracker.store.store import Store
 
 COLUMNS = [
@@ -105,7 +104,7 @@ def market_figures(
         counts = glitches[by].astype("str").groupby(by).size().rename("excluded").reset_index()
         return figures.drop(columns=["measure", "excluded"]).merge(counts, how="outer", on=by)
 
-    figures = pd.concat(in_threads(of_piece, store.prices.pieces(ids)), ignore_index=True)
+    figures = pd.concat(store.prices.map(of_piece, ids), ignore_index=True)
     figures[_MONEY] = figures[_MONEY] / 100
     figures[_COUNTS] = figures[_COUNTS].fillna(0).astype("int64")
     return figures

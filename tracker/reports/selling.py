@@ -20,7 +20,6 @@ from tracker.reports.prices import ended_offers, read_prices
 from tracker.reports.report import Report, make_report
 from tracker.reports.valuation import discounted, discounts
 from tracker.store.files import Between
-from tracker.store.prices import in_threads
 from tracker.store.store import Store
 
 SELL, LIST, BULK, NO_PRICE = VERDICTS = "sell to shop", "list", "bulk", "no price"
@@ -102,7 +101,7 @@ def _newest(store: Store, scope: Scope, ids: set[str]) -> pd.DataFrame:
         rows = rows[~ended_offers(store, scope, rows)]
         return rows.astype(dict.fromkeys([*SERIES, "currency"], "str"))
 
-    found = pd.concat(in_threads(of_piece, store.prices.pieces(ids)), ignore_index=True)
+    found = pd.concat(store.prices.map(of_piece, ids), ignore_index=True)
     return found[[*VARIANT, "market", "day", "cents", "currency"]]
 
 

@@ -18,7 +18,6 @@ from tracker.reports.prices import read_prices
 from tracker.reports.report import Report, make_report
 from tracker.reports.valuation import Valuation, discounted
 from tracker.store.files import Between
-from tracker.store.prices import in_threads
 from tracker.store.store import Store
 
 _SERIES = [*VARIANT, "market"]
@@ -52,7 +51,7 @@ def value_history(store: Store, valuation: Valuation) -> ValueHistory:
         ]
         return _steps(prices, lots_held[lots_held["scryfall_id"].isin(piece)], length)
 
-    moves, observed = np.sum(in_threads(of_piece, store.prices.pieces(set(rows["scryfall_id"]))), 0)
+    moves, observed = np.sum(store.prices.map(of_piece, set(rows["scryfall_id"])), 0)
     days = pd.DataFrame(
         {
             "day": day_column(np.arange(length) + first),

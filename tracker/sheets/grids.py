@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tracker.model.errors import InputError
 from tracker.model.phrases import choose, listed
@@ -19,6 +19,7 @@ from tracker.model.text import decode_text
 
 MOST_BYTES = 500_000_000
 MOST_ROWS = 2_000_000
+_MOST_LEVELS = 50
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 30  # Rows; above the header there may be a title or an export's notes.
 _SPLIT = "Split it into smaller files."
@@ -116,7 +117,11 @@ def _json_grid(text: str, score: Score) -> Grid:
         objects = json.loads(text, parse_float=str, parse_int=str)
         if not all(isinstance(item, dict) for item in objects):
             raise ValueError("not a list of objects")
-    except (ValueError, RecursionError) as error:
+        if _too_deep(objects):
+            raise RecursionError
+    except RecursionError:
+        raise InputError("it is nested too deeply. Save it again as CSV.") from None
+    except ValueError as error:
         raise InputError(f"it cannot be read ({error}). Save it again as CSV.") from None
     _check_length(len(objects))
     header = list(dict.fromkeys(key for item in objects for key in item))
@@ -124,14 +129,23 @@ def _json_grid(text: str, score: Score) -> Grid:
     return Grid(header, score(header), enumerate(rows, 1))
 
 
+def _too_deep(level: list[Any]) -> bool:
+    for _ in range(_MOST_LEVELS):
+        inner = (item.values() if isinstance(item, dict) else item for item in level)
+        level = [value for values in inner for value in values if isinstance(value, dict | list)]
+    return bool(level)
+
+
 def _workbook_grid(data: bytes, score: Score, wanted: str | None) -> Grid:
     from tracker.sheets.workbooks import open_sheets, unreadable
 
     try:
-        size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
+        parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
         raise unreadable() from None
-    if size > MOST_BYTES:
+    if {part.compress_type for part in parts} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        raise unreadable()  # The other methods are unpacked at once, whatever size is declared.
+    if sum(part.file_size for part in parts) > MOST_BYTES:
         raise InputError(f"it unpacks to more than {MOST_BYTES // 10**6} MB. {_SPLIT}")
     grids = {}
     for title, rows in open_sheets(data, MOST_ROWS).items():

@@ -6,19 +6,26 @@ Every change is one new file or one rename, so a kill leaves the version before 
 import hashlib
 import json
 import re
-from contextlib import suppress
 from pathlib import Path
 
+import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from tracker.model.holdings import SCHEMA, Collection
 from tracker.model.tables import to_frame
-from tracker.store.files import open_parquet, replacing, sync_folder
+from tracker.store.files import DamagedError, open_parquet, replacing, sync_folder
 
 VERSIONS_KEPT = 10
 _ABOUT = b"tracker.collection"
 _VERSION = "[0-9]" * 6
+
+
+class _About(msgspec.Struct):
+    name: str
+    excluded: tuple[str, ...]
+    currency: str | None
+    change: str
 
 
 class Collections:
@@ -84,20 +91,26 @@ def _rename(path: Path, suffix: str) -> None:
 def _current(folder: Path) -> Collection | None:
     if not (versions := _versions(folder)):
         return None
-    with suppress(FileNotFoundError):  # It was undone just now.
+    try:
         return read_version(versions[-1])
-    versions = _versions(folder)
-    return read_version(versions[-1]) if versions else None
+    except FileNotFoundError:  # It was undone just now.
+        versions = _versions(folder)
+        return read_version(versions[-1]) if versions else None
+
+
+def current_version(folder: Path) -> Path | None:
+    """The file of a collection's folder that counts."""
+    return max(_versions(folder), default=None)
 
 
 def read_version(path: Path) -> Collection:
     """One version's file."""
     with open_parquet(path) as file:
-        about = json.loads((file.metadata.metadata or {})[_ABOUT])
+        about = msgspec.convert(json.loads((file.metadata.metadata or {})[_ABOUT]), _About)
         rows = to_frame(file.read(SCHEMA.names, use_threads=False).select(SCHEMA.names))
-    return Collection(
-        about["name"], rows, tuple(about["excluded"]), about["currency"], about["change"]
-    )
+        if len(rows) != file.metadata.num_rows:
+            raise DamagedError(path, "its footer counts other rows than it holds")
+    return Collection(about.name, rows, about.excluded, about.currency, about.change)
 
 
 def _write(path: Path, collection: Collection) -> None:

@@ -6,8 +6,9 @@ import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, TypeAlias
+from typing import Any, BinaryIO, NamedTuple, TypeAlias, TypeVar
 
+import msgspec
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -15,6 +16,20 @@ import pyarrow.parquet as pq
 from tracker.model.errors import StoreError
 
 _RENAME_TRIES = 50
+
+_Record = TypeVar("_Record", bound=msgspec.Struct)
+
+
+class DamagedError(StoreError):
+    """A file of the store cannot be read."""
+
+    def __init__(self, path: Path, cause: object) -> None:
+        self.path = path
+        self.cause = str(cause).strip().partition("\n")[0][:200] or "it cannot be parsed"
+        super().__init__(
+            f"{path} is damaged ({self.cause}). It was left as it is. "
+            "Put back a copy from a backup, or run `tracker verify --repair`."
+        )
 
 
 @contextmanager
@@ -28,6 +43,9 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         _rename(draft, path)
+    except OSError as error:
+        error.filename = error.filename or str(path)  # A full disk names no file.
+        raise
     finally:
         draft.unlink(missing_ok=True)
     sync_folder(path.parent)
@@ -60,14 +78,6 @@ def release_memory() -> None:
     pa.default_memory_pool().release_unused()
 
 
-def damaged(path: Path, cause: object) -> StoreError:
-    """The error for a file of the store that cannot be read."""
-    return StoreError(
-        f"{path} is damaged ({cause}). It was left as it is. "
-        "Put back a copy from a backup, or move it out of the store and run `tracker update`."
-    )
-
-
 def write_json(path: Path, value: object) -> None:
     """Replace a small JSON file."""
     with replacing(path) as file:
@@ -78,11 +88,19 @@ def read_json(path: Path) -> dict[str, Any]:
     """A small JSON file that holds one object."""
     try:
         value = json.loads(path.read_bytes())
-    except ValueError as error:
-        raise damaged(path, error) from None
+    except (ValueError, RecursionError) as error:
+        raise DamagedError(path, error) from None
     if not isinstance(value, dict):
-        raise damaged(path, "not a JSON object")
+        raise DamagedError(path, "not a JSON object")
     return value
+
+
+def read_record(path: Path, kind: type[_Record]) -> _Record:
+    """A small JSON file of a known shape; the defaults if there is none."""
+    try:
+        return msgspec.convert(read_json(path) if path.exists() else {}, kind)
+    except msgspec.ValidationError as error:
+        raise DamagedError(path, error) from None
 
 
 @contextmanager
@@ -93,8 +111,10 @@ def open_parquet(path: Path, dictionaries: Sequence[str] = ()) -> Iterator[pq.Pa
             yield pq.ParquetFile(
                 file, read_dictionary=list(dictionaries), page_checksum_verification=True
             )
-        except (pa.ArrowInvalid, OSError, KeyError) as error:
-            raise damaged(path, str(error).strip().splitlines()[0]) from None
+        except MemoryError:
+            raise
+        except (pa.ArrowException, OSError, KeyError, ValueError) as error:
+            raise DamagedError(path, error) from None
 
 
 class Between(NamedTuple):
@@ -123,6 +143,10 @@ def read_parquet(
         ]
         wanted = list(dict.fromkeys([*columns, *where]))
         table = file.read_row_groups(groups, wanted, use_threads=False).select(wanted)
+        # The footer has no checksum, and a wrong count in it would drop rows in silence.
+        sizes = [file.metadata.row_group(index).num_rows for index in range(file.num_row_groups)]
+        if sum(sizes) != file.metadata.num_rows or sum(sizes[i] for i in groups) != len(table):
+            raise DamagedError(path, "its footer counts other rows than it holds")
     keep = None
     for name, values in where.items():
         found = _matches(table[name], values)

@@ -5,11 +5,13 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import date
 from itertools import pairwise
 from pathlib import Path
 from typing import TypeVar
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -19,7 +21,8 @@ import pyarrow.parquet as pq
 from tracker.model.days import numbered_day
 from tracker.model.observations import COLUMNS, KEY
 from tracker.store import rows
-from tracker.store.files import Between, Where, open_parquet, read_parquet, replacing
+from tracker.store.files import Between, DamagedError, Where, open_parquet, read_parquet, replacing
+from tracker.store.moves import Moves
 
 SHARDS = "0123456789abcdef"
 _GROUP_ROWS = 32_768
@@ -46,11 +49,29 @@ def _shards_of(ids: Collection[str] | Between) -> list[str]:
     return [ids.low[0]] if isinstance(ids, Between) else sorted({each[0] for each in ids})
 
 
+def _among(one: str, ids: Collection[str] | Between) -> bool:
+    return ids.low <= one < ids.high if isinstance(ids, Between) else one in ids
+
+
+def _under_survivors(table: pa.Table, survivors: Mapping[str, str]) -> pa.Table:
+    old_ids, new_ids = (pa.array(list(of), pa.string()) for of in (survivors, survivors.values()))
+    ids = new_ids.take(pc.index_in(table["scryfall_id"].cast(pa.string()), old_ids))
+    return table.set_column(0, rows.SCHEMA.field(0), pc.dictionary_encode(ids))
+
+
+def listed_days(file: pq.ParquetFile) -> dict[str, list[date]]:
+    """Each market's days, as a price file's footer lists them."""
+    return msgspec.json.decode(
+        (file.metadata.metadata or {})[_DAYS_KEY], type=dict[str, list[date]]
+    )
+
+
 class Prices:
     """Reads and merges observations."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, moves: Moves) -> None:
         self._folder = folder
+        self.moves = moves
 
     def _path(self, month: str, shard: str) -> Path:
         return self._folder / month / f"{shard}.parquet"
@@ -72,6 +93,14 @@ class Prices:
                 parts += [Between(shard + low, shard + high) for low, high in pairwise(cuts)]
         return parts or [[]]
 
+    def map(
+        self,
+        work: Callable[[Collection[str] | Between], _Result],
+        ids: Collection[str] | None,
+    ) -> list[_Result]:
+        """Do some work on each of the ``pieces``, such that no row is seen under two ids."""
+        return self.moves.undisturbed(lambda _: in_threads(work, self.pieces(ids)))
+
     def read(
         self,
         ids: Collection[str] | Between,
@@ -81,6 +110,29 @@ class Prices:
         columns: Sequence[str] = COLUMNS,
     ) -> pd.DataFrame:
         """The printings' observations of those days, sorted by the key, which must be read."""
+
+        def read(moving: Mapping[str, str]) -> pa.Table:
+            if not moving:
+                return self._read(ids, first, last, where, columns)
+            # As it will be when the move is done. Rows are copied before they are dropped, so
+            # none is missed if the old ids are read first.
+            heirs = {old: new for old, new in moving.items() if _among(new, ids)}
+            inherited = _under_survivors(self._read(heirs, first, last, where, COLUMNS), heirs)
+            own = self._read(ids, first, last, where, COLUMNS)
+            own = own.filter(pc.invert(pc.is_in(own["scryfall_id"], pa.array(list(moving)))))
+            both = rows.compact(pa.concat_tables([own, inherited]))
+            return rows.compact(rows.winners(both, own.num_rows)).select(columns)
+
+        return rows.as_frame(rows.in_key_order(self.moves.undisturbed(read)))
+
+    def _read(
+        self,
+        ids: Collection[str] | Between,
+        first: date,
+        last: date,
+        where: Where | None,
+        columns: Sequence[str],
+    ) -> pa.Table:
         months = self._months(first, last)
         tables = []
         for shard in _shards_of(ids):
@@ -91,19 +143,22 @@ class Prices:
                 if month == last.isoformat()[:7]:
                     table = table.filter(pc.less_equal(table["day"], pa.scalar(last)))
                 tables.append(table)
-        table = rows.compact(pa.concat_tables([rows.SCHEMA.empty_table().select(columns), *tables]))
-        del tables
-        return rows.as_frame(rows.in_key_order(table))
+        return rows.compact(pa.concat_tables([rows.SCHEMA.empty_table().select(columns), *tables]))
 
-    def coverage(self, first: date = date.min, last: date = date.max) -> dict[date, set[str]]:
-        """The days that have observations, each with its shards; from the files' footers alone."""
+    def coverage(
+        self, first: date = date.min, last: date = date.max, sound_only: bool = False
+    ) -> dict[date, set[str]]:
+        """The days that have observations, each with its shards; from the files' footers alone.
+
+        With ``sound_only``, a damaged file is passed over where it would be an error.
+        """
+        tolerated = [DamagedError] if sound_only else []
         found = defaultdict(set)
         for month in self._months(first, last):
             for path in (self._folder / month).glob("?.parquet"):
-                with open_parquet(path) as file:
-                    by_market = json.loads((file.metadata.metadata or {})[_DAYS_KEY])
-                for day in set().union(*by_market.values()):
-                    found[date.fromisoformat(day)].add(path.stem)
+                with suppress(*tolerated), open_parquet(path) as file:
+                    for day in set[date]().union(*listed_days(file).values()):
+                        found[day].add(path.stem)
         return {day: shards for day, shards in found.items() if first <= day <= last}
 
     def merge(self, month: str, shard: str, new: pa.Table, keep_stored: bool = False) -> None:
@@ -114,24 +169,22 @@ class Prices:
         del stored, new
         merged = rows.winners(both, unbeatable=size if keep_stored else 0)
         if not merged.equals(both.slice(0, size)):
-            self._write(month, shard, merged)
+            self.write(month, shard, merged)
 
     def move(self, survivors: Mapping[str, str]) -> None:
         """Copy the rows of old ids to their survivors, whose own rows win; then drop the old."""
         old_ids = pa.array(list(survivors))
-        new_ids = pa.array(list(survivors.values()))
         old_shards = _shards_of(survivors)
         for month in self._months():
             found = {s: self._load(month, s, {"scryfall_id": survivors}) for s in old_shards}
-            moving = pa.concat_tables(found.values())
-            ids = new_ids.take(pc.index_in(moving["scryfall_id"].cast(pa.string()), old_ids))
-            moving = moving.set_column(0, rows.SCHEMA.field(0), pc.dictionary_encode(ids))
+            moving = _under_survivors(pa.concat_tables(found.values()), survivors)
+            ids = moving["scryfall_id"].cast(pa.string())
             for shard in _shards_of(pc.unique(ids).to_pylist()):
                 self.merge(month, shard, moving.filter(pc.starts_with(ids, shard)), True)
             for shard in (shard for shard, table in found.items() if table.num_rows):
                 stored = self._load(month, shard)
                 kept = stored.filter(pc.invert(pc.is_in(stored["scryfall_id"], old_ids)))
-                self._write(month, shard, rows.compact(kept))
+                self.write(month, shard, rows.compact(kept))
 
     def _load(
         self,
@@ -143,9 +196,13 @@ class Prices:
         path = self._path(month, shard)
         if not path.exists():
             return rows.SCHEMA.empty_table().select(columns)
-        return read_parquet(path, columns, where, rows.TEXT_COLUMNS).replace_schema_metadata()
+        table = read_parquet(path, columns, where, rows.TEXT_COLUMNS).replace_schema_metadata()
+        if any(field != rows.SCHEMA.field(field.name) for field in table.schema):
+            raise DamagedError(path, "its columns are not those of a price file")
+        return table
 
-    def _write(self, month: str, shard: str, table: pa.Table) -> None:
+    def write(self, month: str, shard: str, table: pa.Table) -> None:
+        """Replace one file with a compact, sorted table."""
         with (
             replacing(self._path(month, shard)) as file,
             pq.ParquetWriter(
@@ -163,10 +220,11 @@ class Prices:
         ):
             for start in range(0, table.num_rows, _GROUP_ROWS):
                 writer.write_table(rows.own_slice(table, start, _GROUP_ROWS))
-            writer.add_key_value_metadata({_DAYS_KEY: json.dumps(_days_by_market(table))})
+            writer.add_key_value_metadata({_DAYS_KEY: json.dumps(days_by_market(table))})
 
 
-def _days_by_market(table: pa.Table) -> dict[str, list[str]]:
+def days_by_market(table: pa.Table) -> dict[str, list[str]]:
+    """Each market's days in a compact table of one month."""
     if not table.num_rows:
         return {}
     markets, days = rows.words(table, "market"), rows.numbers(table, "day")

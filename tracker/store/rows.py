@@ -70,7 +70,8 @@ def own_slice(table: pa.Table, start: int, length: int) -> pa.Table:
     return part.set_column(0, SCHEMA.field(0), column)
 
 
-def _packed_keys(table: pa.Table) -> Ints:
+def packed_keys(table: pa.Table) -> Ints:
+    """A number for each row of a compact table, which compares as its key does."""
     keys = np.zeros(table.num_rows, np.int64)
     for name in SERIES:
         keys *= len(table[name].chunk(0).dictionary)
@@ -85,7 +86,7 @@ def in_key_order(table: pa.Table) -> pa.Table:
     """A compact table sorted by its key."""
     if not table.num_rows:
         return table
-    return table.take(np.argsort(_packed_keys(table), kind="stable"))
+    return table.take(np.argsort(packed_keys(table), kind="stable"))
 
 
 def winners(table: pa.Table, unbeatable: int = 0) -> pa.Table:
@@ -94,12 +95,14 @@ def winners(table: pa.Table, unbeatable: int = 0) -> pa.Table:
     The first ``unbeatable`` rows of the compact table win whatever their feed. A winner of zero
     cents is a feed taking its observation back, and leaves no row.
     """
+    if not table.num_rows:
+        return table
     ranks = np.array(
         [[precedence(feed, at) for at in words(table, "market")] for feed in words(table, "feed")],
         np.int8,
     )[numbers(table, "feed"), numbers(table, "market")]
     ranks[:unbeatable] = _UNBEATABLE
-    keys = _packed_keys(table)
+    keys = packed_keys(table)
     order = np.argsort(keys * _RANKS + ranks, kind="stable")
     keys = keys[order]
     order = order[np.append(keys[1:] != keys[:-1], True)]

@@ -6,23 +6,35 @@ its ``batch.json`` does, so a feed that fails or is killed half way leaves nothi
 
 import os
 import shutil
+import zlib
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from tracker.model.days import numbered_day
+from tracker.model.tables import TABLES, to_frame
 from tracker.store import rows
-from tracker.store.files import damaged, read_json, write_json
+from tracker.store.files import DamagedError, read_parquet, read_record, replacing, write_json
 from tracker.store.prices import SHARDS
 
 _MANIFEST = "batch.json"
 _OPTIONS = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+
+
+class _Manifest(msgspec.Struct, forbid_unknown_fields=True):
+    feed: str = ""
+    memory: dict[str, Any] = {}
+    why: str = ""
+    checksums: dict[str, int] = {}  # Arrow's streams have none of their own.
 
 
 @dataclass
@@ -74,30 +86,59 @@ class Batch:
 
     def seal(self, feed: str, memory: Mapping[str, Any], why: str = "") -> None:
         """Declare the batch complete. ``why`` is for one that is set aside."""
-        for path in self.folder.glob("*.arrows"):
-            with path.open("ab") as file:
+        manifest = _Manifest(feed, dict(memory), why)
+        for path in sorted(self.folder.glob("*.arrows")):
+            with path.open("r+b") as file:
+                manifest.checksums[path.name] = zlib.crc32(file.read())
                 os.fsync(file.fileno())
-        write_json(self.folder / _MANIFEST, {"feed": feed, "memory": dict(memory), "why": why})
+        write_json(self.folder / _MANIFEST, msgspec.structs.asdict(manifest))
+
+    def keep_table(self, name: str, frame: pd.DataFrame) -> None:
+        """Hold rows of a table that are only true if the batch's observations are."""
+        table = pa.Table.from_pandas(frame, TABLES[name].schema, preserve_index=False)
+        with replacing(self.folder / f"{name}.parquet") as file:
+            pq.write_table(table, file, compression="zstd", write_page_checksum=True)
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """What ``keep_table`` was given."""
+        return {
+            name: to_frame(read_parquet(path, layout.schema.names))
+            for name, layout in TABLES.items()
+            if (path := self.folder / f"{name}.parquet").exists()
+        }
 
     def manifest(self) -> dict[str, Any]:
         """What ``seal`` was given."""
-        return read_json(self.folder / _MANIFEST)
+        manifest = read_record(self.folder / _MANIFEST, _Manifest)
+        if not manifest.feed:
+            raise DamagedError(self.folder / _MANIFEST, "it names no feed")
+        return msgspec.structs.asdict(manifest)
+
+    @cached_property
+    def _checksums(self) -> dict[str, int]:
+        return read_record(self.folder / _MANIFEST, _Manifest).checksums
 
     def parts(self) -> set[tuple[str, str]]:
         """The month and shard of each price file that the batch touches."""
-        return {(path.stem[:7], path.stem[8]) for path in self.folder.glob("*.arrows")}
+        names = {*self._checksums, *(path.name for path in self.folder.glob("*.arrows"))}
+        return {(name[:7], name[8:9]) for name in names}
 
     def load(self, month: str, shard: str) -> pa.Table:
         """The batch's rows for one price file, in the order they came."""
         tables = [rows.SCHEMA.empty_table()]
         paths = (self._path(month, shard, inherited) for inherited in (True, False))
-        for path in filter(Path.exists, paths):
-            source = pa.BufferReader(path.read_bytes())
+        for path in paths:
+            data = path.read_bytes() if path.exists() else b""
+            if path.name in self._checksums and self._checksums[path.name] != zlib.crc32(data):
+                raise DamagedError(
+                    path, "it does not match its checksum" if data else "it is missing"
+                )
+            source = pa.BufferReader(data)
             try:
                 while source.tell() < source.size():
                     tables.append(pa.ipc.open_stream(source).read_all())
             except (pa.ArrowInvalid, OSError) as error:
-                raise damaged(self.folder, error) from None
+                raise DamagedError(path, error) from None
         return pa.concat_tables(tables)
 
     def discard(self) -> None:

@@ -1,6 +1,7 @@
 """Opening a store for reading."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 from functools import cached_property
 from pathlib import Path
@@ -9,12 +10,51 @@ from typing import Any
 from tracker.model.errors import InputError, StoreError
 from tracker.model.settings import Settings, load_settings
 from tracker.store.collections import Collections
-from tracker.store.files import damaged, read_json
+from tracker.store.files import DamagedError, read_json
+from tracker.store.layout import CONFIG, MARKER, MOVES, half_restored, stored_files
+from tracker.store.moves import Moves
 from tracker.store.prices import Prices
 from tracker.store.staging import Incoming
 from tracker.store.tables import StoredTables
 
 FORMAT = 1
+
+
+def check_format(version: object, what: str) -> None:
+    """Refuse what a later version of tracker wrote."""
+    if isinstance(version, int) and version > FORMAT:
+        raise StoreError(
+            f"{what} has format {version}, and this version of tracker "
+            f"knows formats up to {FORMAT}. Upgrade tracker to open it."
+        )
+
+
+def read_marker(home: Path) -> bool:
+    """Check that the store can be opened, and say whether it is simulated."""
+    if half_restored(home):
+        raise StoreError(
+            f"There is no store in {home} yet: a restore has not finished. "
+            "If it was interrupted, run `tracker restore FILE` again."
+        )
+    if not (home / MARKER).exists():
+        return False
+    marker = read_json(home / MARKER)
+    version, simulated = marker.get("format"), marker.get("simulated")
+    check_format(version, f"The store in {home}")
+    if version != FORMAT or not isinstance(simulated, bool):
+        raise DamagedError(home / MARKER, "it lacks `format` or `simulated`")
+    return simulated
+
+
+def require_store(home: Path) -> None:
+    """Raise unless the home holds a store of a known format, which may be damaged."""
+    with suppress(DamagedError):
+        read_marker(home)
+    if not stored_files(home):
+        raise StoreError(
+            f"There is no store in {home}. Name its folder with --home, or run `tracker update` "
+            "to start one."
+        )
 
 
 class Store:
@@ -24,31 +64,17 @@ class Store:
         if home.exists() and not home.is_dir():
             raise InputError(f"{home} is a file. Give a folder as the home.")
         self.home = home
-        self.marker = home / "store.json"
+        self.marker = home / MARKER
         self.tables = StoredTables(home)
-        self.prices = Prices(home / "prices")
+        self.prices = Prices(home / "prices", Moves(home / MOVES))
         self.collections = Collections(home / "user" / "collections")
         self.aside = Incoming(home / "incoming" / "aside")
-        self.simulated = self._read_marker()
-
-    def _read_marker(self) -> bool:
-        if not self.marker.exists():
-            return False
-        marker = read_json(self.marker)
-        version, simulated = marker.get("format"), marker.get("simulated")
-        if isinstance(version, int) and version > FORMAT:
-            raise StoreError(
-                f"The store in {self.home} has format {version}, and this version of tracker "
-                f"knows formats up to {FORMAT}. Upgrade tracker to open it."
-            )
-        if version != FORMAT or not isinstance(simulated, bool):
-            raise damaged(self.marker, "it lacks `format` or `simulated`")
-        return simulated
+        self.simulated = read_marker(home)
 
     @cached_property
     def settings(self) -> Settings:
         """The settings in the home's ``config.toml``, or the defaults."""
-        return load_settings(self.home / "config.toml")
+        return load_settings(self.home / CONFIG)
 
     @property
     def has_catalog(self) -> bool:

@@ -9,10 +9,11 @@ import pyarrow.parquet as pq
 
 from tracker.matching.names import NAMING_COLUMNS, index_names, index_translated_names
 from tracker.model.tables import TABLES, to_frame
-from tracker.store.files import read_parquet, release_memory, replacing
+from tracker.store.files import open_parquet, read_parquet, release_memory, replacing
 
 # Small groups, so that looking up one card unpacks a sliver of the file.
 _GROUP_ROWS = 4096
+INDEXES = {"printings": "names", "translations": "translated_names"}
 _DATED = "last_listed"
 
 
@@ -22,12 +23,13 @@ class StoredTables:
     def __init__(self, home: Path) -> None:
         self._home = home
 
-    def _path(self, name: str) -> Path:
+    def path(self, name: str) -> Path:
+        """The table's file."""
         return self._home / TABLES[name].folder / f"{name}.parquet"
 
     def has(self, name: str) -> bool:
         """Whether the table has been stored."""
-        return self._path(name).exists()
+        return self.path(name).exists()
 
     def read(
         self,
@@ -40,7 +42,11 @@ class StoredTables:
         columns = list(columns or schema.names)
         if not self.has(name):
             return to_frame(schema.empty_table().select(columns))
-        return to_frame(read_parquet(self._path(name), columns, where))
+        if TABLES[name].folder != "user":
+            return to_frame(read_parquet(self.path(name), columns, where))
+        with open_parquet(self.path(name)) as file:
+            held = held_columns(name, file.schema_arrow)
+        return to_frame(widened(read_parquet(self.path(name), held, where), schema).select(columns))
 
     def add(self, name: str, rows: pd.DataFrame) -> None:
         """Store rows in place of those with the same key, unless those come from a later build."""
@@ -51,27 +57,28 @@ class StoredTables:
                 newer = stored[stored[_DATED] > rows[_DATED].max()]
                 rows = rows[~_shares_key(rows, newer, key)]
             stored = stored[~_shares_key(stored, rows, key)]
-            self._write(name, stored, rows)
+            self.write(name, stored, rows)
             del stored
         else:
-            self._write(name, rows)
+            self.write(name, rows)
         del rows
-        self._index(name)
+        self.index(name)
 
     def drop(self, name: str, rows: pd.DataFrame) -> None:
         """Remove the stored rows that have these rows' keys."""
         stored = self.read(name)
-        self._write(name, stored[~_shares_key(stored, rows, list(TABLES[name].key))])
-        self._index(name)
+        self.write(name, stored[~_shares_key(stored, rows, list(TABLES[name].key))])
+        self.index(name)
 
-    def _write(self, name: str, *frames: pd.DataFrame) -> None:
+    def write(self, name: str, *frames: pd.DataFrame) -> None:
+        """Replace a table."""
         layout = TABLES[name]
         table = pa.concat_tables(
             pa.Table.from_pandas(frame, layout.schema, preserve_index=False) for frame in frames
         ).replace_schema_metadata()
         table = table.sort_by([(column, "ascending") for column in layout.order])
         release_memory()
-        with replacing(self._path(name)) as file:
+        with replacing(self.path(name)) as file:
             pq.write_table(
                 table,
                 file,
@@ -81,15 +88,34 @@ class StoredTables:
                 write_page_checksum=True,
             )
 
-    def _index(self, name: str) -> None:
-        """Make the index of names that follows from a table."""
+    def index(self, name: str) -> None:
+        """Store the index of names that follows from a table, if one does."""
         release_memory()
+        if name in INDEXES:
+            self.write(INDEXES[name], self.make_index(name))
+
+    def make_index(self, name: str) -> pd.DataFrame:
+        """The index of one of the ``INDEXES`` tables, as it should be."""
         if name == "printings":
             type_lines = self.read("cards", ["oracle_id", "type_line"])
-            self._write("names", index_names(self.read(name, NAMING_COLUMNS), type_lines))
-        if name == "translations":
-            named = self.read(name, ["oracle_id", "language", "printed_name"])
-            self._write("translated_names", index_translated_names(named, self.read("names")))
+            return index_names(self.read(name, NAMING_COLUMNS), type_lines)
+        named = self.read(name, ["oracle_id", "language", "printed_name"])
+        return index_translated_names(named, self.read("names"))
+
+
+def held_columns(name: str, found: pa.Schema) -> list[str]:
+    """The columns that a table's file must have. One of the user's may be older than some."""
+    layout = TABLES[name]
+    older = layout.folder == "user" and set(layout.key) <= set(found.names) < {*layout.schema.names}
+    return [column for column in layout.schema.names if not older or column in found.names]
+
+
+def widened(table: pa.Table, schema: pa.Schema) -> pa.Table:
+    """A table with the columns that it lacks, left empty."""
+    for field in schema:
+        if field.name not in table.column_names:
+            table = table.append_column(field, pa.nulls(table.num_rows, field.type))
+    return table
 
 
 def _shares_key(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> pd.Series:

@@ -1,6 +1,5 @@
 """Changing a store: the lock, the merge, and what each feed has collected."""
 
-import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -8,18 +7,26 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-from filelock import FileLock, Timeout
 
 from tracker.matching.variants import survivors
 from tracker.model import days
 from tracker.model.errors import InputError, StoreError
-from tracker.store.files import read_json, release_memory, write_json
+from tracker.store.files import DamagedError, read_json, release_memory, write_json
+from tracker.store.inventory import take_inventory
+from tracker.store.layout import COLLECTED, MEMORY, RESTORING, remove
+from tracker.store.locks import store_lock, user_lock
 from tracker.store.prices import in_threads
 from tracker.store.staging import Incoming
-from tracker.store.store import FORMAT, Store
+from tracker.store.store import FORMAT, Store, read_marker
 from tracker.store.tables import StoredTables
 
-_COLLECTED = ("runs", "incoming", "prices", "catalog", "sales", "rates.parquet")
+
+def read_memory(path: Path) -> dict[str, Any]:
+    """What each feed noted about the builds that have been merged."""
+    memory = read_json(path) if path.exists() else {}
+    if not all(isinstance(notes, dict) for notes in memory.values()):
+        raise DamagedError(path, "it is not a list of feeds")
+    return memory
 
 
 class Writer:
@@ -31,46 +38,60 @@ class Writer:
         self.aside = store.aside
         self.downloads = store.home / "downloads"
         self._runs = store.home / "runs"
-        self._memory = self._runs / "collected.json"
+        self._memory = store.home / MEMORY
 
     def memory(self, feed: str) -> dict[str, Any]:
         """What a feed noted about the builds that have been merged."""
-        return dict(self._all_memory().get(feed, {}))
+        return dict(read_memory(self._memory).get(feed, {}))
 
-    def _all_memory(self) -> dict[str, Any]:
-        return read_json(self._memory) if self._memory.exists() else {}
+    def set_memory(self, feed: str, notes: Mapping[str, Any]) -> None:
+        """Replace what a feed noted."""
+        write_json(self._memory, read_memory(self._memory) | {feed: dict(notes)})
 
     def merge(self) -> None:
-        """Merge every waiting batch, then follow id migrations. Safe to repeat after a kill."""
+        """Merge every waiting batch, then follow id migrations. Safe to repeat after a kill.
+
+        A damaged file stops no other from being merged, and the batches go on waiting for it.
+        """
         batches = self.incoming.sealed()
         release_memory()
 
-        def merge_part(part: tuple[str, str]) -> None:
-            month, shard = part
-            self.store.prices.merge(month, shard, pa.concat_tables(b.load(*part) for b in batches))
+        def merge_part(part: tuple[str, str]) -> DamagedError | None:
+            try:
+                self.store.prices.merge(*part, pa.concat_tables(b.load(*part) for b in batches))
+            except DamagedError as error:
+                return error.with_traceback(None)
             release_memory()
+            return None
 
-        in_threads(merge_part, sorted({part for batch in batches for part in batch.parts()}))
+        parts = sorted({part for batch in batches for part in batch.parts()})
+        for error in filter(None, in_threads(merge_part, parts)):
+            raise error
         for batch in batches:
             manifest = batch.manifest()
             if manifest["memory"]:
-                memory = self._all_memory()
-                memory.setdefault(manifest["feed"], {}).update(manifest["memory"])
-                write_json(self._memory, memory)
+                feed = manifest["feed"]
+                self.set_memory(feed, self.memory(feed) | manifest["memory"])
             batch.discard()
         self._follow_migrations()
         release_memory()
 
     def _follow_migrations(self) -> None:
-        # An old id leaves the catalog last, so it marks a move that is still to be finished.
-        tables = self.store.tables
-        merged = survivors(tables)
-        if merged:
-            listed = tables.read("printings", ["scryfall_id"], {"scryfall_id": merged})
-            due = {old: merged[old] for old in listed["scryfall_id"]}
-            if due:
-                self.store.prices.move(due)
-                tables.drop("printings", listed)
+        self.move(self.store.prices.moves.pending())
+        if merged := survivors(self.store.tables):
+            listed = self.store.tables.read("printings", ["scryfall_id"], {"scryfall_id": merged})
+            self.move({old: merged[old] for old in listed["scryfall_id"]})
+
+    def move(self, due: Mapping[str, str]) -> None:
+        """Give old ids' prices to their survivors, and take those ids out of the catalog."""
+        if due:
+            tables, prices = self.store.tables, self.store.prices
+            prices.moves.announce(due)
+            prices.move(due)
+            if tables.has("printings"):
+                old = tables.read("printings", ["scryfall_id"], {"scryfall_id": due})
+                tables.drop("printings", old)
+            prices.moves.announce({})
 
     def record_run(self, record: Mapping[str, Any]) -> None:
         """Keep the outcome of a run."""
@@ -83,29 +104,23 @@ class Writer:
         """Empty a simulated store of everything that was collected."""
         if not self.store.simulated:
             raise StoreError(f"The store in {self.store.home} is real, and is never cleared.")
-        for name in _COLLECTED:
-            _remove(self.store.home / name)
-
-
-def _remove(path: Path) -> None:
-    if path.is_dir():
-        shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)
+        for name in COLLECTED:
+            remove(self.store.home / name)
 
 
 @contextmanager
 def writing(home: Path, simulated: bool = False) -> Iterator[Writer]:
     """Lock the store, making it if need be. ``simulated`` insists on a store of the demo's kind."""
     store = Store(home)
-    holds_data = store.marker.exists() or any((home / name).exists() for name in _COLLECTED)
+    holds_data = store.marker.exists() or any((home / name).exists() for name in COLLECTED)
     if simulated and holds_data and not store.simulated:
         raise InputError(
             f"{home} holds a real store, and simulated prices never enter one. "
             "Leave out --home, or name an empty folder."
         )
     home.mkdir(parents=True, exist_ok=True)
-    with _locked(home):
+    with store_lock(home):
+        read_marker(home)  # A restore may have held the lock until now.
         if not store.marker.exists():
             write_json(store.marker, {"format": FORMAT, "simulated": simulated})
         writer = Writer(Store(home))
@@ -113,37 +128,23 @@ def writing(home: Path, simulated: bool = False) -> Iterator[Writer]:
         writer.aside.sweep()
         for draft in [*home.glob("prices/*/*.parquet.tmp"), *home.glob("catalog/*.parquet.tmp")]:
             draft.unlink()
-        _remove(writer.downloads)
+        remove(writer.downloads)
+        remove(home / RESTORING)
+        _take_inventory(writer.store)
         try:
             yield writer
         finally:
             shutil.rmtree(writer.downloads, ignore_errors=True)
+            _take_inventory(writer.store)
+
+
+def _take_inventory(store: Store) -> None:
+    with suppress(DamagedError, OSError):  # `verify` names it; it is not worth a day's prices.
+        take_inventory(store.home, store.simulated)
 
 
 @contextmanager
 def editing(home: Path) -> Iterator[StoredTables]:
     """Lock the user's own tables, which can be changed while a run holds the store."""
-    (home / "user").mkdir(exist_ok=True)
-    with FileLock(home / "user" / "user.lock"):
+    with user_lock(home):
         yield StoredTables(home)
-
-
-@contextmanager
-def _locked(home: Path) -> Iterator[None]:
-    holder = home / "store.lock.holder"
-    lock = FileLock(home / "store.lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        who = "another process"
-        with suppress(OSError):
-            who = holder.read_text() or who
-        raise StoreError(
-            f"The store in {home} is being written by {who}. Try again when it has finished."
-        ) from None
-    try:
-        holder.write_text(f"process {os.getpid()}, since {days.now():%Y-%m-%d %H:%M} UTC")
-        yield
-    finally:
-        holder.unlink(missing_ok=True)
-        lock.release()

@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from tracker.feeds import limits
 from tracker.feeds.ebay import insights, orders, pages
 from tracker.feeds.ebay.sales import Judge
 from tracker.feeds.feed import Context, Delivery, Feed, Saved, Step
 from tracker.feeds.http import HostRules
 from tracker.matching.cards import find_card
+from tracker.model.errors import BadFileError
 
 
 def read(saved: Saved, context: Context) -> Iterator[Step]:
@@ -23,13 +25,18 @@ def read(saved: Saved, context: Context) -> Iterator[Step]:
     judge = Judge(context.tables)
 
     def read_file(path: Path) -> Delivery:
+        if path.stat().st_size > limits.SAVED_PAGE:
+            raise BadFileError(limits.over(limits.SAVED_PAGE))
         data, delivery = path.read_bytes(), Delivery()
-        if re.match(rb"\s*\{", data):
-            sales = insights.read_saved(data, delivery)
-        elif pages.is_page(data):
-            sales = pages.read_page(data, path, delivery)
-        else:
-            sales = orders.read_orders(path, saved.date_order, delivery)
+        try:
+            if re.match(rb"\s*\{", data):
+                sales = insights.read_saved(limits.check_values(data), delivery)
+            elif pages.is_page(data):
+                sales = pages.read_page(data, path, delivery)
+            else:
+                sales = orders.read_orders(path, saved.date_order, delivery)
+        except RecursionError as error:  # JSON, or the parts of a page saved as one file.
+            raise BadFileError(limits.cause(error)) from None
         judge.deliver(sales, delivery, about)
         return delivery
 

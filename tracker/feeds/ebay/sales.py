@@ -92,6 +92,12 @@ class Judge:
         )
         return delivery
 
+    def medians(self) -> list[pd.DataFrame]:
+        """The observations that follow from all the stored sales."""
+        stored = under_current_ids(self._tables, self._tables.read("sales"))
+        counting = stored[stored["reason"].isna()]
+        return _medians(counting, counting[_DAY].drop_duplicates())
+
     def _judged(self, sales: Sequence[Sale], about: str | None) -> pd.DataFrame:
         rows = pd.DataFrame(sales).astype({"reason": "str"})
         matches = pd.DataFrame(

@@ -1,0 +1,186 @@
+import json
+import shutil
+from contextlib import closing
+from datetime import date
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from filelock import FileLock
+
+from tests.support.collections import held, load
+from tests.support.feeds import CATALOG, SPARK, ago, priced, serve_everything, serve_scryfall
+from tests.support.running import Cli
+from tests.support.web import Web
+
+MARCH = f"prices/2026-03/{SPARK['id'][0]}.parquet"
+AUGUST = f"prices/2025-08/{SPARK['id'][0]}.parquet"
+
+
+@pytest.fixture(scope="module")
+def full_home(tmp_path_factory):
+    with closing(Web()) as web:
+        cli = Cli(tmp_path_factory.mktemp("full") / "home", web.url)
+        serve_everything(web)
+        cli.update("scryfall", "mtgjson", "ecb")
+    cli.prices(SPARK, {200: 7, 201: 8})
+    cli("observe", "abc/1", "--market", "starcity", "--price", "4", "--date", ago(2))
+    for quantity in 2, 3:
+        load(cli, f"Set,Number,Quantity\nabc,1,{quantity}\n", name=f"{quantity}.csv")
+    return cli.home
+
+
+@pytest.fixture
+def cli(cli, full_home, web):
+    shutil.copytree(full_home, cli.home)
+    serve_everything(web)
+    return cli
+
+
+def repair(cli, status=0):
+    return cli("verify", "--repair", "--mirror", cli.mirror, status=status).stdout
+
+
+def rewrite(path, change, **options):
+    table = pq.read_table(path)
+    about = pq.read_metadata(path).metadata
+    changed = pa.Table.from_pylist(change(table.to_pylist()), table.schema)
+    about = {key: value for key, value in about.items() if key.startswith(b"tracker")}
+    pq.write_table(changed.replace_schema_metadata(about), path, **options)
+
+
+def flip(path, group=0):
+    """Change a bit in the last page of a row group's first column."""
+    column = pq.read_metadata(path).row_group(group).column(0)
+    start = column.dictionary_page_offset or column.data_page_offset
+    data = bytearray(path.read_bytes())
+    data[start + column.total_compressed_size - 1] ^= 1
+    path.write_bytes(data)
+
+
+def test_a_sound_store_passes_even_while_it_is_locked(cli):
+    with FileLock(cli.home / "store.lock"):
+        assert "7 prices: no faults" in cli("verify").stdout
+
+
+def test_a_folder_without_a_store_does_not_pass(tmp_path):
+    assert "no store" in Cli(tmp_path / "nothing")("verify", status=1).stderr
+    assert not (tmp_path / "nothing").exists()
+
+
+def test_every_file_is_checked_and_each_damaged_one_is_kept(cli):
+    paths = [*cli.home.rglob("*.parquet"), *cli.home.rglob("*.json")]
+    for path in paths:
+        path.write_bytes(path.read_bytes()[:-9])
+    cut = sorted(path.read_bytes() for path in paths)
+    said = cli("verify", status=1).stdout
+    assert [path for path in paths if f"{path}: " not in said] == []
+    assert "import the collection again" in repair(cli)
+    assert sorted(p.read_bytes() for p in cli.home.glob("damaged/**/*.*")) == cut
+    assert cli.cents(market="tcgplayer") == {ago(40): 100, ago(7): 200, ago(0): 300}
+
+
+@pytest.mark.parametrize(
+    ("change", "problem"),
+    [
+        ({"cents": 0}, "1 row with a price of zero or less"),
+        ({"cents": None}, "rows without cents"),
+        ({"currency": "EUR"}, "1 row not in the market's currency"),
+        ({"market": "zoo"}, "1 row of an unknown market"),
+        ({"day": date(2025, 9, 1)}, "1 row of another month"),
+        ({"day": date(2025, 8, 1)}, "1 row out of order"),
+        ({"day": date.fromisoformat(ago(201))}, "1 row with a repeated key"),
+        ({"day": date(2025, 8, 31)}, "its footer lists other days"),
+        ({"scryfall_id": "f" + SPARK["id"][1:]}, "1 row of another shard"),
+        ({"scryfall_id": SPARK["id"][0] + "fffffff" + SPARK["id"][8:]}, "lacks 1 of its ids"),
+    ],
+)
+def test_each_rule_of_a_price_file_is_named(cli, change, problem):
+    rewrite(cli.home / AUGUST, lambda rows: [rows[0], rows[1] | change])
+    line, _ = cli("verify", status=1).stdout.splitlines()
+    assert line.startswith(str(cli.home / AUGUST))
+    assert problem in line
+
+
+def test_tables_are_put_in_order_and_indexes_in_step(cli):
+    rewrite(cli.home / "catalog/names.parquet", lambda rows: rows[1:])
+    rewrite(cli.home / "rates.parquet", lambda rows: rows[::-1])
+    rewrite(cli.home / "user/typed.parquet", lambda rows: rows * 2)
+    cli.settings("window = true")
+    said = repair(cli, status=1)
+    for problem in "out of step", "out of order", "repeated key", "Correct the settings":
+        assert problem in said
+    cli.settings("")
+    cli("verify")
+    assert len(cli.rows("observe", "--list")) == 1
+
+
+@pytest.mark.parametrize("damage", [flip, lambda path: path.unlink()])
+def test_a_recent_file_is_refilled_from_the_feeds_and_the_typed_prices(cli, damage):
+    before = cli.stored()
+    damage(cli.home / MARCH)
+    assert str(cli.home / MARCH) in cli("verify", status=1).stdout
+    repair(cli)
+    assert cli.stored() == before
+
+
+def test_sound_row_groups_are_kept_and_the_rest_is_said_to_be_gone(cli):
+    rewrite(cli.home / AUGUST, list, row_group_size=1, write_page_checksum=True)
+    flip(cli.home / AUGUST, group=1)
+    said = repair(cli)
+    assert "kept 1 of 2 rows" in said
+    assert (
+        f"Gone for good, unless a backup has it: 1 row, among them TCGplayer's {ago(200)}" in said
+    )
+    assert cli.cents(market="tcgplayer", feed="user") == {ago(201): 800}
+
+
+def test_what_a_repair_could_not_download_comes_with_the_next_run(cli, web):
+    before = cli.stored()
+    rewrite(cli.home / MARCH, lambda rows: [rows[0] | {"cents": -1}, *rows[1:]])
+    web.files.clear()
+    assert "Still missing: 1 row" in repair(cli, status=3)
+    serve_everything(web)
+    cli.update("scryfall", "mtgjson")
+    assert cli.stored() == before
+
+
+def test_a_file_that_went_missing_is_named_even_after_it_was_started_afresh(cli):
+    (cli.home / AUGUST).unlink()
+    cli.prices(SPARK, {199: 1})
+    assert f"{cli.home / AUGUST}: it went missing" in cli("verify", status=1).stdout
+
+
+def test_prices_outlive_a_damaged_catalog_that_no_longer_lists_them(cli, web):
+    before = cli.stored()
+    flip(cli.home / "catalog/printings.parquet")
+    serve_scryfall(web, CATALOG[1:])
+    assert "The prices of 1 id are kept" in repair(cli)
+    assert cli.stored() == before
+
+
+def test_a_damaged_collection_falls_back_to_the_version_before(cli):
+    flip(max(cli.home.glob("user/collections/*/*.parquet")))
+    assert "as it was after the import of 2.csv" in repair(cli)
+    assert held(cli, "quantity") == [("abc/1", "nonfoil", "2")]
+
+
+def test_a_damaged_file_costs_no_later_day_and_waiting_rows_are_checked_too(cli, web, set_today):
+    (cli.home / MARCH).write_bytes(b"")
+    for days, price in (-1, "5.00"), (-2, "6.00"):
+        set_today(date.fromisoformat(ago(days)))
+        serve_scryfall(web, [priced(SPARK, usd=price)], day=ago(days))
+        assert "verify --repair" in cli.update("scryfall", status=None).output
+    first, *_ = sorted(cli.home.glob("incoming/*/*.arrows"))
+    data = first.read_bytes()
+    first.write_bytes(b"")
+    assert f"{first}: " in cli("verify", status=1).stdout
+    first.write_bytes(data)
+    repair(cli)
+    assert cli.cents(feed="scryfall") == {ago(-1): 500, ago(-2): 600}
+
+
+def test_a_newer_store_is_not_repaired(cli):
+    (cli.home / "store.json").write_text(json.dumps({"format": 2}))
+    assert "Upgrade" in cli("verify", "--repair", "--mirror", cli.mirror, status=1).stderr
+    assert not (cli.home / "damaged").exists()

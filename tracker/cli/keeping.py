@@ -1,0 +1,108 @@
+"""The commands that keep a store safe: verify, backup and restore."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tracker.cli.options import given_home, home_options, update_options
+
+if TYPE_CHECKING:
+    from tracker.jobs.backup import Outcome
+    from tracker.store.checks import Findings
+
+
+def _home() -> Path:
+    """The home, unopened: these commands also work where the store does not open."""
+    from tracker.store.home import find_home
+
+    return find_home(given_home(), "tracker.demo" in click.get_current_context().meta)
+
+
+def _print_faults(findings: "Findings") -> None:
+    from tracker.cli.printing import say
+
+    for fault in findings.faults:
+        say(f"{fault.path}: {fault.problem}.")
+
+
+def _conclude(findings: "Findings", advice: str) -> None:
+    from tracker.cli.printing import say, warn
+    from tracker.model.phrases import counted
+
+    warn(findings.notes)
+    _print_faults(findings)
+    checked = f"{counted(findings.files, 'file')} and {counted(findings.observations, 'price')}"
+    if findings.faults:
+        if all(fault.kind == "settings" for fault in findings.faults):
+            advice = "Correct the settings in an editor."
+        say(f"Checked {checked}: {counted(len(findings.faults), 'fault')}. {advice}")
+        raise SystemExit(1)
+    say(f"Checked {checked}: no faults.")
+
+
+@click.command()
+@click.option("--repair", is_flag=True, help="Set damaged files aside, and refill from the feeds.")
+@update_options
+@home_options
+def verify(repair: bool, feeds: Sequence[str], mirror: str | None) -> None:
+    """Check every file and rule of the store.
+
+    Names each fault with its file, and then exits with 1. --repair moves damaged files to the
+    home's folder `damaged`, keeps their sound rows, downloads what the feeds still have, and says
+    what is gone.
+    """
+    if not repair and (feeds or mirror):
+        raise click.UsageError("--feed and --mirror are for --repair.")
+    from tracker.cli.printing import ConsoleProgress, say
+    from tracker.jobs.repair import repair as repair_store
+    from tracker.jobs.verify import verify as verify_store
+
+    if not repair:
+        advice = "Put back copies from a backup, or run `tracker verify --repair`."
+        _conclude(verify_store(_home()), advice)
+        return
+    done = repair_store(_home(), feeds, mirror, ConsoleProgress())
+    _print_faults(done.found)
+    for result in done.results:
+        say(f"{result.feed:<13}{result.status:<12}{result.detail()}")
+    for outcome in done.outcomes:
+        say(outcome)
+    _conclude(done.left, "Repair again when the feeds answer, or restore a backup.")
+    raise SystemExit(3 if any(result.errors for result in done.results) else 0)
+
+
+def _finish(outcome: "Outcome") -> None:
+    from tracker.cli.printing import say, warn
+
+    say(outcome.summary)
+    warn(outcome.notes + outcome.problems)
+    raise SystemExit(3 if outcome.problems else 0)
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@home_options
+def backup(file: Path) -> None:
+    """Check the store, and write it to one zip file.
+
+    The file holds the prices, the catalog, your own records and the settings, but no keys or
+    alert targets. It replaces an earlier backup only when it is whole.
+    """
+    from tracker.jobs.backup import backup
+
+    _finish(backup(_home(), file.expanduser()))
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@home_options
+def restore(file: Path) -> None:
+    """Make a store from a backup.
+
+    The home must not hold a store yet. Settings that are there are kept.
+    """
+    from tracker.jobs.backup import restore
+
+    _finish(restore(_home(), file))
