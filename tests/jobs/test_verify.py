@@ -184,3 +184,12 @@ def test_a_newer_store_is_not_repaired(cli):
     (cli.home / "store.json").write_text(json.dumps({"format": 2}))
     assert "Upgrade" in cli("verify", "--repair", "--mirror", cli.mirror, status=1).stderr
     assert not (cli.home / "damaged").exists()
+
+
+def test_a_footer_whose_schema_is_off_by_a_bit_is_named_and_crashes_no_reader(cli):
+    path = cli.home / AUGUST
+    good = path.read_bytes()
+    name = good.index(b"scryfall_id", -8 - int.from_bytes(good[-8:-4], "little"))
+    for at, bit in (name - 5, 4), (name - 3, 2):  # The column's type, and whether it is optional.
+        path.write_bytes(good[:at] + bytes([good[at] ^ bit]) + good[at + 1 :])
+        assert str(path) in cli("history", "abc/1", "--days", 365, status=1).stderr

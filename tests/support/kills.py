@@ -170,7 +170,8 @@ class Stage:
         cli(*self.commands[job], status=2 if whole else 0)
         assert _state(cli) == self.calm[job]
         cli("verify")
-        assert not [*cli.home.rglob("*.tmp"), *cli.home.glob("incoming/*")]
+        litter = [*cli.home.rglob("*.tmp"), *cli.home.glob("incoming/*")]
+        assert not litter, litter
 
 
 def _state(cli):

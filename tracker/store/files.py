@@ -169,15 +169,30 @@ def _matches(column: pa.ChunkedArray, values: Collection[str] | Between) -> pa.C
     return pa.chunked_array(found, pa.bool_())
 
 
+def first_column_bounds(file: pq.ParquetFile, index: int) -> tuple[str, str] | None:
+    """The lowest and highest text in a row group's first column, if the footer gives them."""
+    # Arrow aborts the process, where it should raise, if a group disagrees with the schema.
+    declared = file.schema.column(0)
+    levels = declared.max_definition_level, declared.max_repetition_level
+    if declared.physical_type != "BYTE_ARRAY" or levels != (1, 0):
+        return None
+    column = file.metadata.row_group(index).column(0)
+    if column.physical_type != declared.physical_type:
+        raise ValueError("its footer contradicts itself")
+    statistics = column.statistics
+    if statistics is None or not statistics.has_min_max or not isinstance(statistics.min, str):
+        return None
+    return statistics.min, statistics.max
+
+
 def _may_hold(
     file: pq.ParquetFile, index: int, name: str, values: Collection[str] | Between
 ) -> bool:
     # Only the first column, which is always flat and text, has statistics worth pruning by.
-    column = file.metadata.row_group(index).column(0)
-    statistics = column.statistics
-    if column.path_in_schema != name or statistics is None or not statistics.has_min_max:
+    bounds = first_column_bounds(file, index) if file.schema.column(0).path == name else None
+    if bounds is None:
         return True
-    low, high = statistics.min, statistics.max
+    low, high = bounds
     if isinstance(values, Between):
         return bool(low < values.high and high >= values.low)
     return any(low <= value <= high for value in values)

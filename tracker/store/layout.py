@@ -34,6 +34,12 @@ def stored_files(home: Path) -> list[str]:
     return sorted(path.relative_to(home).as_posix() for path in found)
 
 
+def drafts(home: Path) -> list[Path]:
+    """Where a writer that was killed may have left half a file."""
+    beside = [home / f"{name}.tmp" for name in (MARKER, *COLLECTED)]
+    return beside + [path for name in COLLECTED for path in (home / name).rglob("*.tmp")]
+
+
 def fingerprint(home: Path) -> dict[str, tuple[int, int, int]]:
     """Differs from an earlier one if any of the store's files has changed since."""
     found = {}

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from tracker.store.files import DamagedError, open_parquet
+from tracker.store.files import DamagedError, first_column_bounds, open_parquet
 
 
 class Salvage(NamedTuple):
@@ -28,7 +28,7 @@ def sound_groups(
         size = 0
         for index in range(file.num_row_groups):
             group = _read_group(path, file, index, schema)
-            _check_statistics(path, file.metadata.row_group(index).column(0), group.column(0))
+            _check_bounds(path, first_column_bounds(file, index), group.column(0))
             size += group.num_rows
             yield group
         if size != file.metadata.num_rows:
@@ -69,11 +69,9 @@ def _read_group(path: Path, file: pq.ParquetFile, index: int, schema: pa.Schema)
     return group.cast(schema)
 
 
-def _check_statistics(path: Path, about: pq.ColumnChunkMetaData, column: pa.ChunkedArray) -> None:
+def _check_bounds(path: Path, bounds: tuple[str, str] | None, column: pa.ChunkedArray) -> None:
     # Readers skip row groups by these, so wrong ones would hide rows.
-    statistics = about.statistics
-    is_text = column.type == pa.string() or pa.types.is_dictionary(column.type)
-    if is_text and statistics is not None and statistics.has_min_max:
+    if bounds:
         found = pc.min_max(column.cast(pa.string())).as_py()
-        if found["min"] and not statistics.min <= found["min"] <= found["max"] <= statistics.max:
+        if found["min"] and not bounds[0] <= found["min"] <= found["max"] <= bounds[1]:
             raise DamagedError(path, "its footer describes other rows than it holds")

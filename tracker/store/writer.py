@@ -13,7 +13,7 @@ from tracker.model import days
 from tracker.model.errors import InputError, StoreError
 from tracker.store.files import DamagedError, read_json, release_memory, write_json
 from tracker.store.inventory import take_inventory
-from tracker.store.layout import COLLECTED, MEMORY, RESTORING, remove
+from tracker.store.layout import COLLECTED, MEMORY, RESTORING, drafts, remove
 from tracker.store.locks import store_lock, user_lock
 from tracker.store.prices import in_threads
 from tracker.store.staging import Incoming
@@ -126,8 +126,8 @@ def writing(home: Path, simulated: bool = False) -> Iterator[Writer]:
         writer = Writer(Store(home))
         writer.incoming.sweep()
         writer.aside.sweep()
-        for draft in [*home.glob("prices/*/*.parquet.tmp"), *home.glob("catalog/*.parquet.tmp")]:
-            draft.unlink()
+        for draft in drafts(home):
+            draft.unlink(missing_ok=True)
         remove(writer.downloads)
         remove(home / RESTORING)
         _take_inventory(writer.store)
