@@ -20,7 +20,9 @@ def stored(home, day):
 
 def uuids(home):
     """The uuid that the peer has for each printing."""
-    return pd.read_parquet(home / "catalog/mtgjson_ids.parquet").groupby("scryfall_id")["uuid"].min()
+    return (
+        pd.read_parquet(home / "catalog/mtgjson_ids.parquet").groupby("scryfall_id")["uuid"].min()
+    )
 
 
 def same_catalog(home, day, path):
@@ -29,10 +31,10 @@ def same_catalog(home, day, path):
         for card in map(json.loads, lines):
             cards += 1
             total += sum(round(float(price) * 100) for price in card["prices"].values() if price)
-    require(len(pd.read_parquet(home / "catalog/printings.parquet", columns=["set"])) == cards, "cards")
+    require(
+        len(pd.read_parquet(home / "catalog/printings.parquet", columns=["set"])) == cards, "cards"
+    )
     require(stored(home, day)["cents"].sum() == total, "Scryfall's prices")
-
-
 
 
 def same_backfill(home, path):
@@ -46,11 +48,20 @@ def same_backfill(home, path):
     ids = pd.read_parquet(home / "catalog/mtgjson_ids.parquet").set_index("uuid")["scryfall_id"]
     expected = Counter()
     for uuid, entry in {ids[uuid]: entry for uuid, entry in entries.items()}.items():
-        lists = (p[kind] for game in entry.values() for p in game.values() for kind in ("retail", "buylist"))
-        expected[uuid] = sum(round(x * 100) for of in lists for s in of.values() for x in s.values())
+        lists = (
+            p[kind]
+            for game in entry.values()
+            for p in game.values()
+            for kind in ("retail", "buylist")
+        )
+        expected[uuid] = sum(
+            round(x * 100) for of in lists for s in of.values() for x in s.values()
+        )
     where = [("scryfall_id", "in", list(expected))]
     rows = pd.read_parquet(home / "prices", columns=["scryfall_id", "cents"], filters=where)
-    require(expected and dict(rows.groupby("scryfall_id")["cents"].sum()) == expected, "the backfill")
+    require(
+        expected and dict(rows.groupby("scryfall_id")["cents"].sum()) == expected, "the backfill"
+    )
 
 
 def same_day(home, day, mirror):

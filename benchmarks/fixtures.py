@@ -17,6 +17,7 @@ from tracker.demo.mirror import write_mirror
 from tracker.model.observations import day_column, day_numbers
 from tracker.store import rows
 from tracker.store.prices import SHARDS, Prices, in_threads
+from tracker.store.store import Store
 from tracker.store.writer import writing
 
 HERE = Path(__file__).resolve().parent
@@ -115,7 +116,7 @@ def every_feed_daily(home):
                 for market, measure, new in DAILY_ONLY
             )
             added = added.astype(dict.fromkeys(rows.TEXT_COLUMNS, "category"))
-            Prices(folder / "prices").merge(path.parent.name, path.stem, rows.from_frame(added))
+            Store(folder).prices.merge(path.parent.name, path.stem, rows.from_frame(added))
 
         in_threads(fill, list(home.glob("prices/*/*.parquet")))
 
@@ -133,8 +134,10 @@ def earlier_years(home, days):
             of_month = day_numbers(july["day"]) - (date(2026, 7, 1) - date(1970, 1, 1)).days
             for month in months:
                 start = (month.start_time.date() - date(1970, 1, 1)).days
-                moved = july.assign(day=day_column(of_month + start))[of_month < month.days_in_month]
-                Prices(folder / "prices").merge(str(month), shard, rows.from_frame(moved))
+                moved = july.assign(day=day_column(of_month + start))[
+                    of_month < month.days_in_month
+                ]
+                Store(folder).prices.merge(str(month), shard, rows.from_frame(moved))
 
         in_threads(fill, SHARDS)
 

@@ -56,7 +56,9 @@ class Bench:
     def update(self, home, mirror, *feeds):
         flags = [word for feed in feeds for word in ("--feed", feed)]
         with serving(mirror) as url:
-            return self.run(PYTHON, "-c", UNPACED, "--home", home, "update", "--mirror", url, *flags)()
+            return self.run(
+                PYTHON, "-c", UNPACED, "--home", home, "update", "--mirror", url, *flags
+            )()
 
     @cached_property
     def home(self):
@@ -73,7 +75,9 @@ class Bench:
         return (names.value_counts().sort_index() - 5).abs().idxmin()
 
     def case_help(self):
-        ours, base = side_by_side(5 * self.repeats, self.run(TRACKER, "--help"), self.run(PYTHON, "-c", "pass"))
+        ours, base = side_by_side(
+            5 * self.repeats, self.run(TRACKER, "--help"), self.run(PYTHON, "-c", "pass")
+        )
         yield "--help", ours, "python -c pass", base, 6
 
     def case_scryfall(self):
@@ -87,9 +91,15 @@ class Bench:
         yield "Scryfall's file into an empty store", ours, "gzip.open and json.loads", base, 1
 
     def case_backfill(self):
-        home, window = self.folder / "backfilled", self.first / "mtgjson.com/api/v5/AllPrices.json.xz"
+        home, window = (
+            self.folder / "backfilled",
+            self.first / "mtgjson.com/api/v5/AllPrices.json.xz",
+        )
         self.update(fixtures.empty_store(home), self.first, "scryfall", "ecb")
-        ours, base = self.update(home, self.first, "mtgjson"), self.run(PYTHON, "-c", LOAD_WHOLE, window)()
+        ours, base = (
+            self.update(home, self.first, "mtgjson"),
+            self.run(PYTHON, "-c", LOAD_WHOLE, window)(),
+        )
         answers.same_backfill(home, window)
         yield "The 90-day backfill", ours, "json.load", base, 1
 
@@ -105,7 +115,9 @@ class Bench:
             "api.cardkingdom.com/*/*/*", "manapool.com/*/*/*/*", "tcgcsv.com/*/*/*/prices",
         ]  # fmt: skip
         files = [path for pattern in patterns for path in self.next.glob(pattern)]
-        ours, base = side_by_side(self.repeats, self.ordinary_day, self.run(PYTHON, "-c", LOAD_DAY, *files))
+        ours, base = side_by_side(
+            self.repeats, self.ordinary_day, self.run(PYTHON, "-c", LOAD_DAY, *files)
+        )
         yield "An ordinary day, every open feed", ours, "json.loads of the downloads", base, 1.8
 
     def by_market(self, home):
@@ -113,7 +125,9 @@ class Bench:
         costs = side_by_side(
             self.repeats,
             self.ask(home, "ranges", "--by-market", "--market", "all", "--output", ours),
-            self.run(*fixtures.peer(), "ranges", fixtures.peer_files(home, "sorted"), FIRST_DAY, theirs),
+            self.run(
+                *fixtures.peer(), "ranges", fixtures.peer_files(home, "sorted"), FIRST_DAY, theirs
+            ),
         )
         answers.same_ranges(home, ours, theirs)
         name = f"ranges by market, {fixtures.observations(home) / 1e6:.1f} million observations"
@@ -123,10 +137,15 @@ class Bench:
         yield self.by_market(self.home)
 
     def case_dense(self):
-        yield self.by_market(fixtures.copy_of(self.home, "dense", fixtures.every_feed_daily(self.home)))
+        yield self.by_market(
+            fixtures.copy_of(self.home, "dense", fixtures.every_feed_daily(self.home))
+        )
 
     def case_show(self):
-        for card, what, targets in (self.card, "five printings", (0.6, 1.6)), (LAND, "a basic land", (None, None)):
+        for card, what, targets in (
+            (self.card, "five printings", (0.6, 1.6)),
+            (LAND, "a basic land", (None, None)),
+        ):
             self.ask(self.home, "show", card, "--format", "json")()
             uuid = answers.uuids(self.home)[json.loads(self.text())["scryfall_id"]]
             built = fixtures.peer_files(self.home, "built")
@@ -144,15 +163,21 @@ class Bench:
         command = [TRACKER, "--home", self.home, "serve", "--port", 0, "--as-of", DAY]
         with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True) as server:
             try:
-                site = next(filter(None, (re.search(r"http://\S+(?=/)", s) for s in server.stdout)))[0]
+                site = next(
+                    filter(None, (re.search(r"http://\S+(?=/)", s) for s in server.stdout))
+                )[0]
                 fetch = partial(self.page, site, self.card)
                 fetch()  # The first request also loads templates and fonts.
-                ours, base = side_by_side(2 * self.repeats, fetch, self.ask(self.home, "show", self.card))
+                ours, base = side_by_side(
+                    2 * self.repeats, fetch, self.ask(self.home, "show", self.card)
+                )
             finally:
                 server.terminate()
         yield "A served card page and its price chart", ours, "show", base, 0.4
         price = re.search(r"\$[\d,.]+\d", self.text())[0]
-        answers.require(price in self.text("page") and price in self.text("chart"), "the page's price")
+        answers.require(
+            price in self.text("page") and price in self.text("chart"), "the page's price"
+        )
 
     def page(self, site, card):
         get, start = build_opener(ProxyHandler({})).open, time.perf_counter()
@@ -166,14 +191,20 @@ class Bench:
     def case_reports(self):
         home, costs = fixtures.copy_of(self.home, "collector"), []
         for size in 10_000, 100_000:
-            cards = fixtures.write_collection(self.folder / "cards.csv", home, int(size * self.scale))
-            loading = self.run(TRACKER, "--home", home, "collection", "import", cards, "--name", size)()
+            cards = fixtures.write_collection(
+                self.folder / "cards.csv", home, int(size * self.scale)
+            )
+            loading = self.run(
+                TRACKER, "--home", home, "collection", "import", cards, "--name", size
+            )()
             valuing = self.ask(home, "collection", "value", "--name", size)()
             costs.append(Cost(loading.seconds + valuing.seconds, max(loading.mib, valuing.mib)))
         yield "Importing and valuing 100,000 rows", costs[1], "10,000 rows", costs[0], 12
         value, movers, ranges = side_by_side(
             self.repeats,
-            self.ask(home, "collection", "value", "--name", 10_000, "--format", "csv", output="value"),
+            self.ask(
+                home, "collection", "value", "--name", 10_000, "--format", "csv", output="value"
+            ),
             self.ask(home, "movers", "--format", "csv", output="movers"),
             self.ask(home, "ranges", "--format", "csv", output="ranges"),
         )
@@ -186,11 +217,16 @@ class Bench:
         years = fixtures.earlier_years(self.home, 900 if self.scale > 0.01 else 150)
         old = fixtures.copy_of(self.home, "old", years)
         for words in ["show", self.card], ["ranges"]:
-            runs = (self.ask(home, *words, "--format", "csv", output=home.name) for home in (old, self.home))
+            runs = (
+                self.ask(home, *words, "--format", "csv", output=home.name)
+                for home in (old, self.home)
+            )
             ours, base = side_by_side(self.repeats * (3 - len(words) % 2 * 2), *runs)
             answers.same_prices(self.folder / old.name, self.folder / self.home.name)
             yield f"{words[0]} with 900 days stored", ours, "with 90 days", base, 1.2
-        ours, base = side_by_side(self.repeats, partial(self.ordinary_day, years), self.ordinary_day)
+        ours, base = side_by_side(
+            self.repeats, partial(self.ordinary_day, years), self.ordinary_day
+        )
         yield "An ordinary day with 900 days stored", ours, "with 90 days", base, 1.2
 
 
@@ -206,18 +242,30 @@ def main():
         folder = (options.keep or Path(scratch)).resolve()
         folder.mkdir(exist_ok=True)
         bench = Bench(folder, options.scale, options.repeats)
-        print("Simulated prices.\n\n| Case | Time | Peak | Baseline | Time | Peak | Ratio | Target |")
+        print(
+            "Simulated prices.\n\n| Case | Time | Peak | Baseline | Time | Peak | Ratio | Target |"
+        )
         print("|---|--:|--:|---|--:|--:|--:|--:|")
         for case in options.only:
             for name, ours, against, base, target in getattr(bench, f"case_{case}")():
-                cells = [name, *shown(ours), against, *shown(base), f"{ours.seconds / base.seconds:.2f}"]
+                cells = [
+                    name,
+                    *shown(ours),
+                    against,
+                    *shown(base),
+                    f"{ours.seconds / base.seconds:.2f}",
+                ]
                 print("|", " | ".join([*cells, str(target or "")]), "|", flush=True)
         size = sum(path.stat().st_size for path in bench.home.glob("prices/*/*.parquet"))
-        print(f"\nThe price files take {size / fixtures.observations(bench.home):.2f} bytes an observation.")
+        print(
+            f"\nThe price files take {size / fixtures.observations(bench.home):.2f} bytes an observation."
+        )
 
 
 def shown(cost):
-    return f"{cost.seconds:.{2 if cost.seconds < 10 else 1}f} s", f"{cost.mib:,.0f} MiB" * bool(cost.mib)
+    return f"{cost.seconds:.{2 if cost.seconds < 10 else 1}f} s", f"{cost.mib:,.0f} MiB" * bool(
+        cost.mib
+    )
 
 
 if __name__ == "__main__":

@@ -22,8 +22,8 @@ from tracker.jobs.results import FeedResult
 from tracker.jobs.schedule import Waker, due_feeds
 from tracker.model import days
 from tracker.render.entries import entry
+from tracker.store.locks import store_lock
 from tracker.store.store import Store
-from tracker.store.writer import locked
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell and signals")
 
@@ -152,12 +152,12 @@ def test_the_scheduler_runs_what_is_due_and_a_signal_ends_it_and_its_run(web, tm
     assert (process.returncode, len(web.requests)) == (0, 1)
     assert "collecting scryfall" in said
     assert "Traceback" not in said
-    with locked(home, "run"):
+    with store_lock(home, "run"):
         assert not list(home.glob("runs/*"))
 
 
 def test_a_second_run_says_who_is_running_and_leaves(shop, web):
-    with locked(shop.home, "run"):
+    with store_lock(shop.home, "run"):
         assert f"process {os.getpid()}" in shop.update(command="run", status=1).stderr
     assert web.requests == []
 

@@ -9,7 +9,18 @@ from typing import Any
 
 import click
 
-from tracker.cli import cards, chart, collecting, collection, movers, own, pages, search, unattended
+from tracker.cli import (
+    cards,
+    chart,
+    collecting,
+    collection,
+    keeping,
+    movers,
+    own,
+    pages,
+    search,
+    unattended,
+)
 from tracker.cli.options import home_options
 from tracker.model.errors import InputError, TrackerError, explain
 from tracker.model.version import VERSION
@@ -20,6 +31,7 @@ _COMMANDS = [
     cards.rulings, cards.ranges, search.search, movers.movers, pages.serve, pages.site,
     collection.collection, own.observe, own.sales, own.watch,
     unattended.alerts, unattended.schedule, unattended.status,
+    keeping.verify, keeping.backup, keeping.restore,
 ]  # fmt: skip
 
 

@@ -17,8 +17,9 @@ from tracker.model.errors import TrackerError, explain
 from tracker.model.progress import Progress
 from tracker.render.text import printable
 from tracker.store.housekeeping import log_file, old_reports, prune
+from tracker.store.locks import store_lock
 from tracker.store.store import Store
-from tracker.store.writer import locked, writing
+from tracker.store.writer import writing
 
 _LOG_BYTES, _OLD_LOGS = 1_000_000, 4
 
@@ -50,7 +51,7 @@ def run_day(
     day = Day()
     scope = store.settings.scope(as_of)  # A mistyped day should not wait for the downloads.
     store.home.mkdir(parents=True, exist_ok=True)
-    with locked(store.home, "run"), _logging(store.home) as log:
+    with store_lock(store.home, "run"), _logging(store.home) as log:
         first_import = not store.prices.has_any()
         if store.has_catalog:
             with _stage(day):

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import msgspec
 
-from tracker.store.files import damaged, replacing
+from tracker.store.files import read_record, replacing
+from tracker.store.layout import ALERTS
 
 
 class Seen(msgspec.Struct, frozen=True):
@@ -41,21 +42,12 @@ class AlertState(msgspec.Struct):
     alerts: list[Alert] = []
 
 
-def _path(home: Path) -> Path:
-    return home / "user" / "alerts.json"
-
-
 def read_alerts(home: Path) -> AlertState:
     """The state, which is empty before the first run."""
-    try:
-        return msgspec.json.decode(_path(home).read_bytes(), type=AlertState)
-    except FileNotFoundError:
-        return AlertState()
-    except ValueError as error:
-        raise damaged(_path(home), error) from None
+    return read_record(home / ALERTS, AlertState)
 
 
 def write_alerts(home: Path, state: AlertState) -> None:
     """Replace the state; this needs the lock of ``editing``."""
-    with replacing(_path(home)) as file:
+    with replacing(home / ALERTS) as file:
         file.write(msgspec.json.encode(state))
