@@ -257,9 +257,8 @@ def main():
                 ]
                 print("|", " | ".join([*cells, str(target or "")]), "|", flush=True)
         size = sum(path.stat().st_size for path in bench.home.glob("prices/*/*.parquet"))
-        print(
-            f"\nThe price files take {size / fixtures.observations(bench.home):.2f} bytes an observation."
-        )
+        each = size / fixtures.observations(bench.home)
+        print(f"\nThe price files take {each:.2f} bytes an observation.")
 
 
 def shown(cost):

@@ -11,7 +11,8 @@ with open(sys.argv[1], "wb") as output:
     start = time.perf_counter()
     process = subprocess.Popen(sys.argv[2:], stdout=output)
     _, status, usage = os.wait4(process.pid, 0)
-print(time.perf_counter() - start, usage.ru_maxrss / 1024 ** (1 + (sys.platform == "darwin")), status)
+mib = usage.ru_maxrss / 1024 ** (1 + (sys.platform == "darwin"))
+print(time.perf_counter() - start, mib, status)
 """
 
 

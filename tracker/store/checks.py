@@ -19,10 +19,11 @@ from tracker.model.phrases import counted
 from tracker.model.settings import load_settings
 from tracker.model.tables import TABLES
 from tracker.model.words import FINISHES
+from tracker.store.alerts import read_alerts
 from tracker.store.collections import read_version
 from tracker.store.files import DamagedError, open_parquet, read_json, release_memory
 from tracker.store.inventory import Inventory, read_inventory
-from tracker.store.layout import CONFIG, INVENTORY, MARKER, MEMORY, MOVES, stored_files
+from tracker.store.layout import ALERTS, CONFIG, INVENTORY, MARKER, MEMORY, MOVES, stored_files
 from tracker.store.moves import Moves
 from tracker.store.price_checks import check_price_file
 from tracker.store.prices import in_threads
@@ -156,6 +157,8 @@ class _Checker:
             self._inventory = read_inventory(self._home)
         elif name == MOVES:
             Moves(path).pending()
+        elif name == ALERTS:
+            read_alerts(self._home)
         elif name == MEMORY:
             for notes in msgspec.convert(read_memory(path), dict[str, _Coverage]).values():
                 for day, shards in notes.covered.items():
