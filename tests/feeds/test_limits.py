@@ -58,10 +58,13 @@ def test_a_zip_that_cannot_be_unpacked_in_pieces_is_refused(shop, tmp_path):
     assert "unusual way" in shop("ingest", "ecb", "a.zip", status=2).stdout
 
 
-def test_an_endless_line_is_refused(shop):
-    path = shop.file("long.gz", json_lines([SPARK, "x" * 5 * MEBIBYTE]))
+@pytest.mark.parametrize(
+    ("text", "cause"), [("xxxxx", "lines is over the limit of 4 MiB"), ("\n", "mostly blank lines")]
+)
+def test_an_endless_line_or_endless_blank_ones_are_refused(shop, text, cause):
+    path = shop.file("long.gz", json_lines([SPARK, text * MEBIBYTE]))
     said = shop("ingest", "scryfall", path, "--date", ago(0), status=2).stdout
-    assert "one of its lines is over the limit of 4 MiB" in said
+    assert cause in said
 
 
 @pytest.mark.parametrize("kind", ["ebay", "ecb", "cardkingdom", "history"])

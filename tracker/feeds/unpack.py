@@ -108,13 +108,16 @@ def whole(path: Path, limit: int = limits.DOCUMENT) -> bytes:
 
 def lines(path: Path) -> Iterator[bytes]:
     """The lines of a file that are not blank."""
-    rest = b""
+    rest, blank, filled = b"", 0, 0
     for block in blocks(path):
         first, *others = block.split(b"\n")
         *complete, rest = [rest + first, *others]
-        complete = list(filter(None, complete))
-        if max(map(len, [rest, *complete])) > limits.LINE:
+        found = list(filterfalse(bytes.isspace, filter(None, complete)))
+        blank, filled = blank + len(complete) - len(found), filled + len(found)
+        if blank > limits.BAD_ROWS + filled:
+            raise BadFileError("it is mostly blank lines")
+        if max(map(len, [rest, *found])) > limits.LINE:
             raise BadFileError(limits.over(limits.LINE, "one of its lines"))
-        yield from filterfalse(bytes.isspace, complete)
+        yield from found
     if rest.strip():
         yield rest
