@@ -42,7 +42,7 @@ def same_backfill(home, path):
     with lzma.open(path) as file:
         text = file.read(4_000_000).decode()
     decoder, at, entries = json.JSONDecoder(), text.index('"data":{') + 8, {}
-    while (end := text.find('}}}},"', at)) > 0 and len(text) - end > 50_000:
+    while text[at : at + 1] == '"' and at < 3_900_000:
         entries[text[at + 1 : at + 37]], at = decoder.raw_decode(text, at + 39)
         at += 1
     ids = pd.read_parquet(home / "catalog/mtgjson_ids.parquet").set_index("uuid")["scryfall_id"]
@@ -76,7 +76,7 @@ def same_day(home, day, mirror):
 
 def same_ranges(home, ours, theirs):
     """Every series' count; and where the currency is the same and no glitch is out, its figures."""
-    ours, theirs = pd.read_csv(ours), pd.read_csv(theirs)
+    ours, theirs = pd.read_csv(ours, low_memory=False), pd.read_csv(theirs)
     ours = ours.assign(uuid=ours["scryfall_id"].map(uuids(home)), provider=ours["price_market"])
     theirs["finish"] = theirs["finish"].replace("normal", "nonfoil")
     both = ours.merge(theirs, on=["uuid", "finish", "provider"], suffixes=("", "_peer"))
@@ -99,6 +99,6 @@ def same_card(shown, history, first_day):
 
 def same_prices(rows, ranges):
     """A report's prices are those of ``ranges``."""
-    rows = pd.read_csv(rows)
-    both = rows.merge(pd.read_csv(ranges), on=["scryfall_id", "finish"], suffixes=("", "_ranges"))
+    rows = pd.read_csv(rows, low_memory=False)
+    both = rows.merge(pd.read_csv(ranges, low_memory=False), on=["scryfall_id", "finish"], suffixes=("", "_ranges"))
     require(len(both) == len(rows) > 0 and both["price"].equals(both["price_ranges"]), "prices")

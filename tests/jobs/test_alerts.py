@@ -70,6 +70,57 @@ def test_moves_and_extremes_are_told_once(shop, next_day):
     ] * 2
 
 
+def test_a_move_is_told_though_it_comes_in_a_days_second_run_or_after_a_long_sleep(shop, next_day, set_today):
+    shop.prices(SPARK, {60: 10, 7: 10, 0: 10})
+    shop("watch", "add", "Spark", "--move", "15", "--high")
+    assert next_day(10) == []
+    assert len(next_day(13, skip=0)) == 2
+    assert next_day("12.99") == next_day(13) == []
+    set_today(TODAY + timedelta(days=33))
+    shop.prices(SPARK, {-25: 13})
+    assert len(next_day(18, skip=0)) == 2
+
+
+def test_a_new_card_that_falls_while_it_is_watched_is_news(shop, next_day):
+    shop.prices(SPARK, {0: 40})
+    shop("watch", "add", "Spark")
+    assert next_day(30, skip=3) == []
+    assert "moved -50.0%" in next_day(20, skip=4)[0]
+
+
+def test_a_limit_is_not_crossed_by_a_market_that_drops_out(shop, next_day):
+    shop.rates({ago(9): {"USD": "1"}})
+    shop.prices(SPARK, {0: 10})
+    shop("watch", "add", "Spark", "--below", "8")
+    assert next_day(10) == next_day(6, market="cardmarket", skip=8) == []
+    assert "on TCGplayer" in next_day(7)[0]
+    shop("watch", "remove", "Spark")
+    shop("watch", "add", "Spark", "--below", "8")
+    assert len(next_day(7)) == 1
+
+
+def test_damage_is_an_alert_and_stops_neither_collecting_nor_other_alerts(shop, web):
+    shop.settings("[report]\nmovers = 0")
+    shop.prices(SPARK, {40: 3, 0: 10})
+    shop("watch", "add", "Spark", "--below", "5")
+    flags = ["--mirror", web.url, "--feed", "scryfall"]
+    serve_scryfall(web, [priced(SPARK, usd="10")], ago(1))
+    assert "Alert" not in shop("run", *flags, "--as-of", ago(40)).stdout
+    for path in *shop.home.glob("runs/2*"), next(shop.home.glob("prices/2026-01/*")):
+        path.write_text("{x")
+    serve_scryfall(web, [priced(RELIC, usd="7.00")])
+    for _ in range(2):
+        shop("run", *flags, "--due", status=None)
+    assert [a.text.split(":")[0] for a in read_alerts(shop.home).alerts] == [
+        "The daily job needs you"
+    ]
+    assert "verify --repair" in shop("status", status=3).stdout
+    path.unlink()
+    result = shop("ranges", "Old Relic")
+    assert "$7.00" in result.stdout
+    assert f"{path} is missing" in result.stderr
+
+
 def test_a_backfill_and_a_change_of_market_are_no_news(shop, next_day):
     shop.rates({ago(99): {"USD": "1"}})
     shop.prices(SPARK, {0: 10})
@@ -186,13 +237,13 @@ def test_a_feed_that_fails_for_days_is_told_once_and_status_says_so(shop, web, s
     assert f"TCGplayer {'.' * 84}##..##\n          2 days missing: {ago(7)} to {ago(6)}" in said
     web.fail("Meta.json", Reply(403))
     told = []
-    for back in 3, 2, 1, 0:
+    for back in 3, 2, 1, 0, -1:
         set_today(TODAY - timedelta(days=back))
         told.append("Alert: The feed mtgjson" in shop.update(command="run", status=1).stdout)
-    assert told == [False, False, True, False]
+    assert told == [False, False, False, True, False]
     said = shop("status", status=3).stdout
     assert f"Stale: mtgjson: it has failed since {ago(3)}" in said
-    assert f"Last error of mtgjson, {TODAY}: " in said
+    assert f"Last error of mtgjson, {ago(-1)}: " in said
     row = json.loads(shop("status", "--format", "json", status=3).stdout)["feeds"][1]
     assert (row["last_success"], row["rows"], "403" in row["last_error"]) == (ago(4), 12, True)
 

@@ -41,7 +41,7 @@ def test_after_each_file_that_a_merge_replaces_every_observation_is_seen_once(cl
 
 def test_a_reader_that_a_whole_move_overtakes_sees_every_observation_once(cli, monkeypatch):
     read, writers = (
-        prices.read_parquet,
+        prices.read_groups,
         [lambda: update(cli.home, ["scryfall"], cli.mirror, Progress())],
     )
     earlier_shard = min(OLD["id"][0], SPARK["id"][0])
@@ -53,6 +53,6 @@ def test_a_reader_that_a_whole_move_overtakes_sees_every_observation_once(cli, m
             writers.pop()()
         return table
 
-    monkeypatch.setattr(prices, "read_parquet", read_and_be_overtaken)
+    monkeypatch.setattr(prices, "read_groups", read_and_be_overtaken)
     assert observations(cli) == len(EARLIER)
     assert not writers

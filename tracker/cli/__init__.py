@@ -22,7 +22,7 @@ from tracker.cli import (
     unattended,
 )
 from tracker.cli.options import home_options
-from tracker.model.errors import InputError, TrackerError, explain
+from tracker.model.errors import InputError, TrackerError, cause
 from tracker.model.version import VERSION
 
 _COMMANDS = [
@@ -50,8 +50,7 @@ class _Tracker(click.Group):
         except (TrackerError, OSError) as error:
             from tracker.render.text import printable
 
-            message = explain(error) if isinstance(error, OSError) else str(error)
-            click.echo(f"Error: {printable(message)}", err=True)
+            click.echo(f"Error: {printable(cause(error))}", err=True)
             raise SystemExit(2 if isinstance(error, InputError) else 1) from None
 
 

@@ -108,8 +108,7 @@ def alerts(check: bool, test: bool) -> None:
         raise SystemExit(1 if problems else 0)
     if check:
         store.require_catalog()
-        job.check(store, store.settings.scope())
-        problems = job.deliver(store)
+        problems = job.check(store, store.settings.scope())[1] + job.deliver(store)
     lines = [
         f"{a.day}{' (not yet sent)' * a.due}: {a.text}" for a in read_alerts(store.home).alerts
     ]

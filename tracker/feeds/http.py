@@ -26,6 +26,7 @@ TIMEOUTS = (15, 120)  # Seconds to connect, and of silence.
 _PAUSES = (1, 4)  # Seconds before each further try.
 TRIES = len(_PAUSES) + 1
 _LONGEST_WAIT = 120  # A host that asks for more is left until the next run.
+_LONGEST_DOWNLOAD = 6 * 3600
 _MOST_REDIRECTS = 5
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _JSON = {"Accept": "application/json"}
@@ -378,10 +379,13 @@ def _copy(
             raise FeedError(limits.over(limit, url))
         limit = min(limit, limits.most_unpacked(length))
     digest, received = hashlib.sha256(), 0
+    deadline = monotonic() + _LONGEST_DOWNLOAD
     for block in response.iter_content(1 << 18):  # With any Content-Encoding undone.
         received += len(block)
         if received > limit:
             raise FeedError(limits.over(limit, url))
+        if monotonic() > deadline:
+            raise FeedError(f"{url} was still trickling in after six hours")
         file.write(block)
         digest.update(block)
         advance(len(block))

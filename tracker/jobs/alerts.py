@@ -5,16 +5,17 @@ target has it. So none is lost, and only a kill in the middle of a delivery can 
 """
 
 import hashlib
-from collections.abc import Iterable, Iterator
-from datetime import timedelta
+from collections.abc import Callable, Iterable
+from datetime import date, timedelta
 
 from tracker.jobs.notifying import send
 from tracker.model import days
+from tracker.model.errors import collecting
 from tracker.model.scope import Scope
 from tracker.render.alerts import condition_text, digest, news_text
 from tracker.reports import conditions
 from tracker.reports.card_news import FollowedCards
-from tracker.reports.conditions import Condition
+from tracker.reports.conditions import COLLECTION, FEED, PROBLEM, WATCH, Condition
 from tracker.store.alerts import Alert, AlertState, KnownCard, Seen, read_alerts, write_alerts
 from tracker.store.store import Store
 from tracker.store.writer import editing
@@ -22,63 +23,112 @@ from tracker.store.writer import editing
 _KEPT = timedelta(days=30)
 
 
+def alert_scope(store: Store, as_of: str | None = None) -> Scope:
+    """Today's terms. An as-of day counts only if it hides no price, for old prices are no news."""
+    scope = store.settings.scope(as_of)
+    later = store.prices.coverage(scope.as_of + timedelta(days=1), sound_only=True)
+    return store.settings.scope() if later else scope
+
+
 def note_baseline(store: Store, scope: Scope) -> None:
     """Note where things stand for what is newly followed, so that its first change is news."""
     with editing(store.home):
         state = read_alerts(store.home)
         found = list(conditions.watch_conditions(store, scope))
+        _forget_others(state, WATCH, found)
         for collection in store.collections.all():
-            seen = state.conditions.get(
-                f"{conditions.COLLECTION} {conditions.RISE} {collection.name}"
-            )
+            seen = state.conditions.get(f"{COLLECTION} {conditions.RISE} {collection.name}")
             if seen is None or seen.basis != conditions.fingerprint(collection):
                 found += conditions.collection_conditions(store, scope, collection)
-        for each in found:
+        for each in (each for each in found if each.span and each.value):
             seen = state.conditions.get(each.key)
-            if each.holds is not None and not each.level and (not seen or seen.basis != each.basis):
-                state.conditions[each.key] = Seen(each.holds, each.day, each.basis)
+            if seen is None or seen.basis != each.basis:
+                state.conditions[each.key] = Seen(
+                    each.holds, each.day, each.value, each.basis, each.day
+                )
         cards = FollowedCards(store, scope)
         state.cards = cards.known() | state.cards
         state.formats = state.formats or cards.formats()
         write_alerts(store.home, state)
 
 
-def check(store: Store, scope: Scope, first_import: bool = False) -> list[Alert]:
-    """Look at every condition, and store the alerts that are new."""
+def check(store: Store, scope: Scope, first_import: bool = False) -> tuple[list[str], list[str]]:
+    """Store the alerts that are new. Returns them, and why any could not be looked for."""
+    texts: list[str] = []
+    problems: list[str] = []
+    sources: dict[str, Callable[[], Iterable[Condition]]] = {
+        FEED: lambda: conditions.feed_conditions(store, scope.as_of),
+        WATCH: lambda: conditions.watch_conditions(store, scope) if store.has_catalog else (),
+        COLLECTION: lambda: (
+            found
+            for each in store.collections.all()
+            for found in conditions.collection_conditions(store, scope, each)
+        ),
+    }
     with editing(store.home):
         state = read_alerts(store.home)
-        found, texts = list(conditions.feed_conditions(store, scope.as_of)), []
-        if store.has_catalog:
-            found += conditions.watch_conditions(store, scope)
-            for collection in store.collections.all():
-                found += conditions.collection_conditions(store, scope, collection)
-            texts = _card_news(store, scope, state)
-        texts = [*map(condition_text, _newly_true(found, state, first_import)), *texts]
-        new = [Alert(scope.as_of, text) for text in texts]
-        state.alerts = [a for a in state.alerts if a.due or a.day > scope.as_of - _KEPT] + new
-        write_alerts(store.home, state)
-    return new
+        for name, source in sources.items():
+            with collecting(problems):
+                texts += _news(state, name, list(source()), first_import)
+        with collecting(problems):
+            texts += _card_news(store, scope, state) if store.has_catalog else []
+        _save(store, state, texts, scope.as_of)
+    return texts, problems
 
 
-def _newly_true(
-    found: Iterable[Condition], state: AlertState, first_import: bool
-) -> Iterator[Condition]:
-    before, state.conditions = state.conditions, {}
+def tell_problems(store: Store, problems: Iterable[str], day: date) -> None:
+    """Make an alert of each problem that the run before did not have."""
+    with editing(store.home):
+        state = read_alerts(store.home)
+        found = conditions.problem_conditions(problems, day)
+        _save(store, state, _news(state, PROBLEM, found, first_import=False), day)
+
+
+def _save(store: Store, state: AlertState, texts: list[str], day: date) -> None:
+    kept = [alert for alert in state.alerts if alert.day > day - _KEPT]
+    state.alerts = kept + [Alert(day, text) for text in texts]
+    write_alerts(store.home, state)
+
+
+def _forget_others(state: AlertState, source: str, found: list[Condition]) -> None:
+    keys = {each.key for each in found}
+    state.conditions = {
+        key: seen
+        for key, seen in state.conditions.items()
+        if key in keys or not key.startswith(source)
+    }
+
+
+def _news(state: AlertState, source: str, found: list[Condition], first_import: bool) -> list[str]:
+    _forget_others(state, source, found)
+    texts = []
     for each in found:
-        seen = before.get(each.key)
-        if each.holds is None or (seen and each.day < seen.day):
-            if seen:
-                state.conditions[each.key] = seen
+        seen = state.conditions.get(each.key)
+        same_basis = seen is not None and seen.basis == each.basis
+        if (seen and each.day < seen.day) or (
+            each.holds is None and (same_basis or not each.value)
+        ):
             continue
-        state.conditions[each.key] = Seen(each.holds, each.day, each.basis)
-        if each.level:
-            was_false = not seen.holds if seen else not first_import
-        else:  # Older prices that arrive late change the picture, but are not news.
-            was_false = bool(
-                seen and not seen.holds and seen.basis == each.basis and seen.day < each.day
-            )
-        if each.holds and was_false:
-            yield each
+        news = bool(each.holds) and not first_import and _is_news(each, seen)
+        told = bool(each.holds and (news or first_import or (seen and seen.told)))
+        since = seen.since if seen and same_basis else each.day
+        state.conditions[each.key] = Seen(each.holds, each.day, each.value, each.basis, since, told)
+        texts += [condition_text(each)] if news else []
+    return texts
+
+
+def _is_news(now: Condition, seen: Seen | None) -> bool:
+    """Whether a condition that holds has just come about, through a price that moved."""
+    if not now.span:
+        if seen and seen.basis != now.basis:  # A market that drops out moves no price.
+            return not now.fallback and not seen.told
+        return not (seen and seen.holds)
+    # Older prices that arrive late can change the picture, but leave the price as it was.
+    if seen is None or seen.basis != now.basis or seen.value == now.value:
+        return False
+    if seen.holds is None:  # Then the whole change must have happened while it was followed.
+        return (now.day - seen.since).days >= now.span
+    return not seen.holds or (now.day - seen.day).days > now.span
 
 
 def _card_news(store: Store, scope: Scope, state: AlertState) -> list[str]:

@@ -36,6 +36,8 @@ def backup(home: Path, path: Path) -> Outcome:
     require_store(home)
     path = path.resolve()
     _check_target(home.resolve(), path)
+    if not path.parent.is_dir():  # It may be a disk that is not mounted.
+        raise InputError(f"There is no folder {path.parent}. Make it, or mount its disk, first.")
     with held_still(home):
         files = fingerprint(home)
         faults = check_store(home).faults

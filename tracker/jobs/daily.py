@@ -13,9 +13,10 @@ from tracker.jobs.report import Written, write_report
 from tracker.jobs.results import FeedResult, exit_status
 from tracker.jobs.update import update
 from tracker.model import days
-from tracker.model.errors import TrackerError, explain
+from tracker.model.errors import TrackerError, cause, collecting
 from tracker.model.progress import Progress
 from tracker.render.text import printable
+from tracker.store.files import DamagedError
 from tracker.store.housekeeping import log_file, old_reports, prune
 from tracker.store.locks import store_lock
 from tracker.store.store import Store
@@ -36,6 +37,8 @@ class Day:
     @property
     def status(self) -> int:
         """0 done, 1 no feed worked, 3 partly done."""
+        if not self.results:
+            return 1
         return exit_status(self.results) or (3 if self.problems else 0)
 
 
@@ -49,44 +52,37 @@ def run_day(
 ) -> Day:
     """One run at a time; ``collected`` hears of the feeds before the report is begun."""
     day = Day()
-    scope = store.settings.scope(as_of)  # A mistyped day should not wait for the downloads.
+    store.settings.scope(as_of)  # A mistyped day should not wait for the downloads.
     store.home.mkdir(parents=True, exist_ok=True)
     with store_lock(store.home, "run"), _logging(store.home) as log:
         first_import = not store.prices.has_any()
         if store.has_catalog:
-            with _stage(day):
-                alerts.note_baseline(store, scope)
-        day.results = update(store.home, feeds, mirror, progress)
+            with collecting(day.problems):
+                alerts.note_baseline(store, alerts.alert_scope(store, as_of))
+        try:
+            day.results = update(store.home, feeds, mirror, progress)
+        except DamagedError as error:  # The user must still hear of it.
+            day.problems.append(str(error))
         for result in day.results:
             log(result.line(), *(f"{result.feed}: {note}" for note in result.notes))
         collected(day.results)
-        scope = store.settings.scope(as_of)  # Midnight may have passed.
-        with _stage(day):
-            day.alerts = [alert.text for alert in alerts.check(store, scope, first_import)]
+        scope = alerts.alert_scope(store, as_of)
+        with collecting(day.problems):
+            day.alerts, unchecked = alerts.check(store, scope, first_import)
+            day.problems += unchecked
         if store.has_catalog:
-            with _stage(day):
-                day.report = write_report(store, scope)
+            with collecting(day.problems):
+                day.report = write_report(store, store.settings.scope(as_of))
                 day.problems += day.report.problems
                 log(f"Report in {day.report.index.parent}")
-        with _stage(day):
-            day.problems += alerts.deliver(store)
-        with _stage(day):
+        with collecting(day.problems):
             _clear_up(store)
+        with collecting(day.problems):
+            alerts.tell_problems(store, dict.fromkeys(day.problems), scope.as_of)
+            day.problems += alerts.deliver(store)
         day.problems = list(dict.fromkeys(day.problems))
         log(*day.alerts, *day.problems)
     return day
-
-
-@contextmanager
-def _stage(day: Day) -> Iterator[None]:
-    try:
-        yield
-    except (TrackerError, OSError) as error:
-        day.problems.append(_cause(error))
-
-
-def _cause(error: Exception) -> str:
-    return explain(error) if isinstance(error, OSError) else str(error)
 
 
 def _clear_up(store: Store) -> None:
@@ -115,5 +111,5 @@ def _logging(home: Path) -> Iterator[Callable[..., None]]:
         try:
             yield log
         except (TrackerError, OSError) as error:
-            log(f"Error: {_cause(error)}")
+            log(f"Error: {cause(error)}")
             raise

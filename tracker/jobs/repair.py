@@ -26,6 +26,7 @@ from tracker.store import mending
 from tracker.store.checks import Fault, Findings, check_store
 from tracker.store.collections import current_version, read_version
 from tracker.store.inventory import read_inventory, take_inventory, write_inventory
+from tracker.store.layout import ALERTS
 from tracker.store.locks import store_lock, user_lock
 from tracker.store.mending import Loss, Quarantine
 from tracker.store.store import Store, require_store
@@ -107,7 +108,10 @@ class _Mender:
             self._say(path, "written again.")
         for path in of("json", "stray"):
             self._quarantine.take(path)
-            self._say(path, "set aside. The store works without it.")
+            lost = " Unsent alerts are lost, and limits may fire again." * (
+                path == store.home / ALERTS
+            )
+            self._say(path, f"set aside. The store works without it.{lost}")
         for folder in sorted({path.parent for path in of("batch")}):
             self._quarantine.take(folder)
             self.wanted.update(FEEDS)

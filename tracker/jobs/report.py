@@ -8,7 +8,7 @@ import pandas as pd
 
 from tracker.jobs.folder import GeneratedFolder
 from tracker.jobs.site import StaticSite
-from tracker.model.errors import InputError
+from tracker.model.errors import InputError, collecting
 from tracker.model.observations import VARIANT
 from tracker.model.phrases import counted
 from tracker.model.progress import Progress
@@ -92,12 +92,15 @@ def write_report(store: Store, scope: Scope, also: Sequence[str] = ()) -> Writte
         ]
         worth = f"{words.title(history.valuation)}: {words.worth(history.valuation)}; "
         worth += f"{words.sources(history.valuation)}."
+    alerts = []
+    with collecting(problems):
+        alerts = read_alerts(store.home).alerts
     index = site.write_index(
         f"Report of {scope.as_of}",
         " ".join(filter(None, [lead, worth])),
         notes=notes + problems,
         buttons=buttons,
-        alerts=[alert for alert in read_alerts(store.home).alerts if alert.day == scope.as_of],
+        alerts=[alert for alert in alerts if alert.day == scope.as_of],
         tables=[("Cards", records(rows[rows["scryfall_id"].isin(named)]))],
         movers=[*mine, *sections(moved, scope, question.days)],
         feeds=freshness(store, scope.as_of),

@@ -9,7 +9,7 @@ import signal
 import subprocess
 import threading
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -46,9 +46,9 @@ def _is_due(feed: str, tried: list[Attempt], now: datetime) -> bool:
     if not since:
         return True
     # A feed that answers with yesterday's build is late, and is asked again like one that failed.
-    newest = max(each.result["newest_day"] or "" for each in tried)
-    late = feed in PRICE_FEEDS and newest < slot.date().isoformat()
-    if since[0].result["status"] == "not set up" or (since[0].worked and not late):
+    newest = max(each.result.newest_day or date.min for each in tried)
+    late = feed in PRICE_FEEDS and newest < slot.date()
+    if since[0].result.status == "not set up" or (since[0].worked and not late):
         return False
     return now - since[0].started >= _FIRST_PAUSE * (1 << min(len(since) - 1, 8))
 

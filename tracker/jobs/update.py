@@ -11,7 +11,14 @@ from tracker.feeds.http import Http, check_mirror
 from tracker.feeds.registry import REGISTRY
 from tracker.jobs.loading import context_for, recorded_run, stage
 from tracker.jobs.results import FeedResult
-from tracker.model.errors import BadFileError, InputError, NotSetUpError, TrackerError, explain
+from tracker.model.errors import (
+    BadFileError,
+    InputError,
+    NotSetUpError,
+    TrackerError,
+    cause,
+    explain,
+)
 from tracker.model.progress import Progress
 from tracker.model.settings import check_feeds
 from tracker.store.store import Store
@@ -103,9 +110,8 @@ def _merge(writer: Writer, results: Sequence[FeedResult], progress: Progress) ->
     except (TrackerError, OSError) as error:
         if not priced:
             raise
-        cause = explain(error) if isinstance(error, OSError) else str(error)
         for result in priced:
-            result.errors.append(f"its prices wait for the next run's merge: {cause}")
+            result.errors.append(f"its prices wait for the next run's merge: {cause(error)}")
             result.stored["prices"], result.days = 0, set()
 
 

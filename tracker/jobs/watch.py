@@ -103,4 +103,5 @@ def unwatch(store: Store, card: str, finish: str | None) -> int:
         if not named.any():
             raise InputError(f"{card!r} is not watched. `tracker watch list` shows what is.")
         tables.drop("watch", watched[named])
+    note_baseline(store, store.settings.scope())
     return int(named.sum())

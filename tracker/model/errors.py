@@ -1,5 +1,8 @@
 """Errors whose message is written for the user: what happened, where, and what to do next."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class TrackerError(Exception):
     """Any failure that tracker can explain."""
@@ -32,3 +35,17 @@ def explain(error: OSError) -> str:
         f"{where}{error.strerror or error}. "
         "Check the path, its permissions and the free disk space, then try again."
     )
+
+
+def cause(error: Exception) -> str:
+    """The message for one of our errors, or one of the operating system's."""
+    return explain(error) if isinstance(error, OSError) else str(error)
+
+
+@contextmanager
+def collecting(problems: list[str]) -> Iterator[None]:
+    """Note a failure that can be explained, and carry on after the block."""
+    try:
+        yield
+    except (TrackerError, OSError) as error:
+        problems.append(cause(error))

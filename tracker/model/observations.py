@@ -28,7 +28,7 @@ COLUMNS = [*KEY, "cents", "currency", "stock", "feed"]
 
 def codes(column: pd.Series) -> Ints:
     """The codes of a categorical column."""
-    return np.asarray(column.cat.codes)
+    return np.asarray(column.array.codes)
 
 
 def day_numbers(column: pd.Series) -> Ints:
@@ -96,10 +96,35 @@ def withdrawn(observations: pd.DataFrame) -> pd.DataFrame:
     return observations.assign(cents=0)
 
 
-def run_starts(*columns: Ints) -> Flags:
+def run_starts(*columns: Ints | Flags) -> Flags:
     """Where any of the columns differs from the row before."""
     starts = np.zeros(len(columns[0]), bool)
     starts[:1] = True
     for column in columns:
         starts[1:] |= column[1:] != column[:-1]
     return starts
+
+
+def series_bounds(observations: pd.DataFrame) -> Ints:
+    """Where each series of sorted observations starts, and where the last ends."""
+    starts = run_starts(*(codes(observations[name]) for name in SERIES))
+    return np.append(np.flatnonzero(starts), len(observations))
+
+
+def spans(starts: Ints, sizes: Ints) -> Ints:
+    """The positions of several stretches of rows, one after another."""
+    ends = np.cumsum(sizes)
+    places = np.repeat(starts - (ends - sizes), sizes)
+    places += np.arange(len(places))
+    return places
+
+
+def reduce_between(how: np.ufunc, values: Ints, starts: Ints, ends: Ints) -> Ints:
+    """The least, greatest or sum of each of some stretches, which come in order.
+
+    That of an empty stretch means nothing.
+    """
+    bounds = np.column_stack([starts, ends]).ravel()
+    inside = bounds[bounds < len(values)]  # One that ends with the values runs to their end.
+    found = how.reduceat(values, inside)[::2]
+    return np.append(found, np.zeros(len(starts) - len(found), found.dtype))

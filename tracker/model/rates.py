@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tracker.model.days import numbered_day
-from tracker.model.observations import Ints, codes, day_numbers
+from tracker.model.observations import Flags, Ints, codes, day_numbers
 from tracker.model.phrases import counted, listed
 from tracker.model.tables import Tables
 
@@ -46,12 +46,15 @@ class Converter:
         self._unrated: set[str] = set()
         self._old_rate: int | None = None
 
-    def convert(self, observations: pd.DataFrame) -> Ints:
-        """Each observation's cents in the user's currency, or ``NO_RATE``."""
-        cents = np.array(observations["cents"], np.int64)
+    def convert(self, observations: pd.DataFrame, wanted: Flags | None = None) -> Ints:
+        """Each observation's cents in the user's currency; ``NO_RATE`` also for the unwanted."""
+        wanted = np.ones(len(observations), bool) if wanted is None else wanted
+        cents = np.where(wanted, observations["cents"].to_numpy(np.int64), NO_RATE)
         days, currencies = day_numbers(observations["day"]), codes(observations["currency"])
         for code, source in enumerate(observations["currency"].cat.categories):
-            if source != self._currency and len(rows := np.flatnonzero(currencies == code)):
+            if source != self._currency and len(
+                rows := np.flatnonzero((currencies == code) & wanted)
+            ):
                 cents[rows] = self._from(source, cents[rows], days[rows])
         return cents
 

@@ -42,6 +42,10 @@ class Scope:
         """False when the question is about Magic Online."""
         return self.currency != TIX
 
+    def rank(self, market: str) -> int:
+        """A market's place in the order of preference; any other comes last."""
+        return self.markets.index(market) if market in self.markets else len(self.markets)
+
     def on(self, *markets: str) -> "Scope":
         """The same terms on other markets."""
         other = make_scope(self.as_of, self.days, self.currency, markets, self.raw)

@@ -33,6 +33,8 @@ def quote(row: Row) -> str:
 def condition_text(condition: Condition) -> str:
     """What happened."""
     row, kind = condition.facts, condition.kind
+    if kind == conditions.PROBLEM:
+        return f"The daily job needs you: {row['text']}"
     if kind == conditions.FEED:
         error = f" Last error: {row['last_error']}" * (row["status"] == "failed")
         return f"The feed {row['feed']} needs a look: {row['stale']}.{error} See `tracker status`."

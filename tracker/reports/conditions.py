@@ -1,7 +1,7 @@
 """The conditions that the user wants to hear of, and whether each holds."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -20,15 +20,16 @@ from tracker.reports.value_history import value_history
 from tracker.store.store import Store
 
 BELOW, ABOVE, RISE, FALL, HIGH, LOW = "below", "above", "rise", "fall", "high", "low"
-COLLECTION, FEED = "collection", "feed"
+WATCH, COLLECTION, FEED, PROBLEM = "watch", "collection", "feed", "problem"
 
 
 @dataclass(frozen=True)
 class Condition:
     """``holds`` is ``None`` where it cannot be known, as for a stale price.
 
-    A condition is about a change unless it is a ``level``. A change is news only against an earlier
-    day on the same ``basis``: the same market, or the same cards.
+    ``value`` is the price or total in cents, on a ``basis``: one market, or one set of cards.
+    A condition with a ``span`` is about a change over so many days; any other is about a level.
+    ``fallback`` says that the basis is not the user's first market.
     """
 
     key: str
@@ -36,8 +37,10 @@ class Condition:
     holds: bool | None
     day: date
     facts: dict[str, Any]
+    value: int = 0
     basis: str = ""
-    level: bool = False
+    span: int = 0
+    fallback: bool = False
 
 
 def watch_conditions(store: Store, scope: Scope) -> Iterator[Condition]:
@@ -53,10 +56,10 @@ def watch_conditions(store: Store, scope: Scope) -> Iterator[Condition]:
     for (currency, days), part in watched.groupby(["limit_currency", "move_days"]):
         terms = store.settings.scope(scope.as_of, currency=str(currency))
         for row in records(with_moves(store, terms, part, int(str(days))).rows):
-            yield from _of_variant(row | {"window": terms.days}, scope.as_of)
+            yield from _of_variant(row | {"window": terms.days}, terms)
 
 
-def _of_variant(row: dict[str, Any], as_of: date) -> Iterator[Condition]:
+def _of_variant(row: dict[str, Any], scope: Scope) -> Iterator[Condition]:
     fresh = row["price"] is not None and not row["stale"]
     cents, own = (round((row[name] or 0) * 100) for name in ("price", "market_price"))
     change, tests = row["change_percent"], dict[tuple[str, object], bool | None]()
@@ -67,17 +70,24 @@ def _of_variant(row: dict[str, Any], as_of: date) -> Iterator[Condition]:
     for kind, sign in ((RISE, 1), (FALL, -1)) if row["move"] else ():
         size = f"{row['move']} {row['move_days']}"
         tests[kind, size] = None if change is None else sign * change >= row["move"]
-    # An extreme holds for as long as it is under a week old, so a slow climb is told once.
-    for kind, sign in ((HIGH, 1), (LOW, -1)):
+    # An extreme stands for a week, so a slow climb or a wobble at the top is told once.
+    for kind, sign in (HIGH, 1), (LOW, -1):
         settled, prior = row[f"settled_{kind}"], row[f"prior_{kind}"]
         if row[f"new_{kind}"]:
-            beyond = settled and sign * (own - settled) > 0 and sign * (own - prior) >= 0
-            tests[kind, ""] = None if settled is None else bool(beyond)
+            beyond = None if settled is None else sign * (own - settled) > 0
+            tests[kind, ""] = None if beyond and sign * (own - prior) < 0 else beyond
     for (kind, term), holds in tests.items():
-        key = " ".join([*(row[name] for name in VARIANT), kind, str(term)]).strip()
-        day, level = row["price_day"] or as_of, kind in (BELOW, ABOVE)
         yield Condition(
-            key, kind, holds if fresh else None, day, row, row["price_market"] or "", level
+            # By set and number, which stay when Scryfall gives a printing another id.
+            f"{WATCH} {row['set']}/{row['collector_number']} {row['finish']} {kind} {term}".strip(),
+            kind,
+            holds if fresh else None,
+            row["price_day"] or scope.as_of,
+            row,
+            own * fresh,
+            row["price_market"] or "",
+            {BELOW: 0, ABOVE: 0, HIGH: FRESH_DAYS, LOW: FRESH_DAYS}.get(kind, row["move_days"]),
+            row["price_market"] != scope.markets[0],
         )
 
 
@@ -107,7 +117,9 @@ def collection_conditions(store: Store, scope: Scope, collection: Collection) ->
             None if change is None else bool(sign * change >= limit),
             day or scope.as_of,
             facts,
+            round(valuation.totals.value * 100),
             fingerprint(collection),
+            FRESH_DAYS,
         )
         for kind, sign in ((RISE, 1), (FALL, -1))
     ]
@@ -117,4 +129,9 @@ def feed_conditions(store: Store, day: date) -> Iterator[Condition]:
     """Whether each feed is stale. That is known only on a day on which it was tried."""
     for row in freshness(store, day):
         holds = bool(row["stale"]) if row["last_run"] and row["last_run"] >= day else None
-        yield Condition(f"{FEED} {row['feed']}", FEED, holds, day, row, level=True)
+        yield Condition(f"{FEED} {row['feed']}", FEED, holds, day, row)
+
+
+def problem_conditions(problems: Iterable[str], day: date) -> list[Condition]:
+    """What went wrong in a run, beside its feeds."""
+    return [Condition(f"{PROBLEM} {text}", PROBLEM, True, day, {"text": text}) for text in problems]

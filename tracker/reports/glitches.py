@@ -14,7 +14,17 @@ import numpy as np
 import pandas as pd
 
 from tracker.model.money import TIX
-from tracker.model.observations import SERIES, VARIANT, Flags, Ints, codes, day_numbers, run_starts
+from tracker.model.observations import (
+    SERIES,
+    VARIANT,
+    Flags,
+    Ints,
+    codes,
+    day_numbers,
+    run_starts,
+    series_bounds,
+    spans,
+)
 from tracker.model.words import SHOP_FLOOR_CENTS, SHOPS
 
 LOOK_BACK_DAYS = 14  # How far before a window its first observations find something to go by.
@@ -45,12 +55,6 @@ def _is_jump(before: Any, after: Any) -> Any:
     return tenfold & (abs(after - before) > _LEAST_CENTS)
 
 
-def _bounds(observations: pd.DataFrame) -> Ints:
-    """Where each series starts, and where the last ends."""
-    starts = run_starts(*(codes(observations[name]) for name in SERIES))
-    return np.append(np.flatnonzero(starts), len(observations))
-
-
 def _series(observations: pd.DataFrame, bounds: Ints, numbers: Ints) -> pd.DataFrame:
     """The first row of some series, with their ``start`` and ``end``."""
     rows = observations[[*SERIES, "currency", "cents"]].iloc[bounds[numbers]]
@@ -65,11 +69,9 @@ def find_glitches(
 
     ``every_market`` gives the same days on all markets, for the few printings that are in doubt.
     """
-    cents, bounds = observations["cents"].to_numpy(), _bounds(observations)
+    cents, bounds = observations["cents"].to_numpy(), series_bounds(observations)
     glitches = cents >= _ABSURD_CENTS
-    jumps = np.append(False, _is_jump(cents[:-1], cents[1:]))[: len(cents)]
-    jumps[bounds[:-1]] = False
-    jumpy = np.unique(np.searchsorted(bounds, np.flatnonzero(jumps | glitches), "right") - 1)
+    jumpy = _jumpy(cents, bounds)
     young = np.flatnonzero(np.diff(bounds) < _DAYS_TO_BELIEVE)
     if not len(jumpy) and not len(young):
         return glitches
@@ -94,6 +96,16 @@ def find_glitches(
     return glitches
 
 
+def _jumpy(cents: Ints, bounds: Ints) -> Ints:
+    """The numbers of the series that jump from one observation to the next, or are absurd."""
+    low, high = (how.reduceat(cents, bounds[:-1]) for how in (np.minimum, np.maximum))
+    wide = np.flatnonzero(_is_jump(low, high))
+    steps = np.diff(bounds)[wide] - 1
+    rows = spans(bounds[wide], steps)
+    jumping = np.repeat(wide, steps)[_is_jump(cents[rows], cents[rows + 1])]
+    return np.union1d(jumping, np.flatnonzero(high >= _ABSURD_CENTS))
+
+
 def _with_a_jump(rows: pd.DataFrame) -> pd.DataFrame:
     """The believable prices of the few variants whose extremes are a jump apart."""
     starts = np.flatnonzero(run_starts(*(codes(rows[name]) for name in VARIANT)))
@@ -105,7 +117,7 @@ def _with_a_jump(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _far_from_others(newcomers: pd.DataFrame, everywhere: pd.DataFrame) -> pd.DataFrame:
     """The young series that an established one is, or once was, a jump away from."""
-    bounds, cents = _bounds(everywhere), everywhere["cents"].to_numpy()
+    bounds, cents = series_bounds(everywhere), everywhere["cents"].to_numpy()
     numbers = np.flatnonzero(np.diff(bounds) >= _DAYS_TO_BELIEVE)
     established = _series(everywhere, bounds, numbers)[_SAME_THING].assign(
         low=np.minimum.reduceat(cents, bounds[:-1])[numbers],
@@ -120,7 +132,7 @@ def _far_from_others(newcomers: pd.DataFrame, everywhere: pd.DataFrame) -> pd.Da
 
 def _witnesses(observations: pd.DataFrame) -> dict[tuple[str, ...], list[_Witness]]:
     days, cents = day_numbers(observations["day"]), observations["cents"].to_numpy()
-    bounds, found = _bounds(observations), defaultdict(list)
+    bounds, found = series_bounds(observations), defaultdict(list)
     for series in _series(observations, bounds, np.arange(len(bounds) - 1)).to_dict("records"):
         rows = slice(series["start"], series["end"])
         key = tuple(series[name] for name in _SAME_THING)

@@ -13,7 +13,7 @@ import pandas as pd
 from tracker.matching.cards import check_set
 from tracker.model.days import day_number
 from tracker.model.errors import InputError
-from tracker.model.observations import VARIANT, Ints
+from tracker.model.observations import VARIANT, Ints, reduce_between
 from tracker.model.phrases import choose
 from tracker.model.rates import Converter
 from tracker.model.scope import FRESH_DAYS, Scope
@@ -50,7 +50,7 @@ class Question:
 def check_move_days(days: int) -> int:
     """The length of a move, if it is a possible one."""
     if not 1 <= days <= LONGEST_MOVE:
-        raise InputError(f"A move over {days} days is not possible. Give 1, 7, 30 or 90.")
+        raise InputError(f"A move over {days} days is not possible. Give 1 to 90.")
     return days
 
 
@@ -73,9 +73,8 @@ def move_figures(
     }
     week_before = np.searchsorted(keys, keys[newest] - FRESH_DAYS, "right")
     for name, end in ("prior", newest), ("settled", week_before):
-        bounds = np.column_stack([first, end]).ravel()
         for word, extreme in (HIGH, np.maximum), (LOW, np.minimum):
-            values = extreme.reduceat(cents, bounds)[::2]
+            values = reduce_between(extreme, cents, first, end)
             figures[f"{name}_{word}"] = np.where(old_enough & (first < end), values, np.nan)
     return figures
 

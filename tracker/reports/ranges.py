@@ -15,7 +15,7 @@ from tracker.model.scope import Scope
 from tracker.model.words import FINISHES, SHOPS, market_titles
 from tracker.reports.prices import in_window, read_prices
 from tracker.reports.report import Report, make_report
-from tracker.reports.series import CHANGES, More, current, summarise
+from tracker.reports.series import CHANGES, More, summarise
 from tracker.store.files import Between
 from tracker.store.store import Store
 
@@ -24,9 +24,7 @@ COLUMNS = [
     "observations", "price", "price_day", "price_market", "stale", *CHANGES, "pooled_low",
     "pooled_high", "pooled_observations", "markets", "excluded",
 ]  # fmt: skip
-_MONEY = ["low", "high", "mean", "price", "native_price", "pooled_low", "pooled_high"]
 _COUNTS = ["observations", "pooled_observations", "markets", "excluded"]
-_WORDS = [*VARIANT, "price_market", "native_currency", "feed"]
 CATALOG = ["scryfall_id", "name", "set", "collector_number", "released", "finishes", "paper"]
 
 
@@ -53,9 +51,6 @@ def ranges(
     everything = card is None and set_code is None
     ids = None if everything else set(variants["scryfall_id"])
     figures = market_figures(store, scope, ids, converter, current_only=not by_market)
-    if by_market:
-        rank = pd.Index(scope.markets).get_indexer(pd.Index(figures["price_market"]))
-        figures = figures.iloc[rank.argsort(kind="stable")]
     rows = with_figures(variants, figures, scope)
     notes = converter.notes() + why_no_prices(store, scope, rows)
     if by_market:
@@ -96,31 +91,43 @@ def market_figures(
     """A row for each variant and market with a price, or only the one with the current price."""
 
     def of_piece(piece: Collection[str] | Between) -> pd.DataFrame:
-        prices = read_prices(store, scope, piece)
-        glitches = prices[prices["excluded"]]
-        figures = summarise(
-            prices[~prices["excluded"]] if len(glitches) else prices, scope, converter, more
-        )
-        if current_only:
-            figures = current(figures, scope)
-        figures = figures.astype(dict.fromkeys(_WORDS, "str") | {"stale": "boolean"})
-        # The outer join keeps a row for what has nothing but glitches.
-        by = VARIANT if current_only else [*VARIANT, "price_market"]
-        glitches = glitches[in_window(glitches, scope)].rename(columns={"market": "price_market"})
-        counts = glitches[by].astype("str").groupby(by).size().rename("excluded").reset_index()
-        return figures.drop(columns=["measure", "excluded"]).merge(counts, how="outer", on=by)
+        return figures_of(read_prices(store, scope, piece), scope, converter, current_only, more)
 
-    figures = pd.concat(store.prices.map(of_piece, ids), ignore_index=True)
-    figures[_MONEY] = figures[_MONEY] / 100
-    figures[_COUNTS] = figures[_COUNTS].fillna(0).astype("int64")
-    return figures
+    return pd.concat(store.prices.map(of_piece, ids), ignore_index=True)
+
+
+def figures_of(
+    prices: pd.DataFrame,
+    scope: Scope,
+    converter: Converter,
+    current_only: bool = False,
+    more: More | None = None,
+) -> pd.DataFrame:
+    """The same from the ``price`` rows that ``read_prices`` gave, with their count of glitches."""
+    excluded = prices["excluded"].to_numpy()
+    if not excluded.any():
+        figures = summarise(prices, scope, converter, current_only, more)
+        figures["excluded"] = 0
+        return figures
+    figures = summarise(prices[~excluded], scope, converter, current_only, more)
+    by = VARIANT if current_only else [*VARIANT, "price_market"]
+    glitches = prices[excluded].rename(columns={"market": "price_market"})
+    glitches = glitches.loc[in_window(glitches, scope), by].astype("str")
+    counts = glitches.groupby(by).size().rename("excluded").reset_index()
+    # What has nothing but glitches keeps a row.
+    figures = figures.merge(counts, how="outer", on=by)
+    figures = figures.sort_values("price_market", key=lambda at: at.map(scope.rank), kind="stable")
+    return figures.fillna(dict.fromkeys(_COUNTS, 0)).astype(dict.fromkeys(_COUNTS, "int64"))
 
 
 def with_figures(variants: pd.DataFrame, figures: pd.DataFrame, scope: Scope) -> pd.DataFrame:
     """Put figures beside variants; one without any has no price and no observations."""
     rows = variants.merge(figures, how="left", on=VARIANT)
-    rows[_COUNTS] = rows[_COUNTS].fillna(0).astype("int64")
-    return rows.assign(currency=scope.currency)
+    for name in _COUNTS:
+        if rows[name].dtype != "int64":
+            rows[name] = rows[name].fillna(0).astype("int64")
+    rows["currency"] = scope.currency
+    return rows
 
 
 def priced_variants(

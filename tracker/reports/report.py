@@ -20,6 +20,7 @@ class Report:
 def make_report(store: Store, rows: pd.DataFrame, notes: Iterable[str] = ()) -> Report:
     """Finish a report. A simulated store's rows say so wherever they travel."""
     rows = rows.reset_index(drop=True)
+    notes = [*store.missing_files(), *notes]
     if store.simulated:
         return Report(rows.assign(simulated=True), (SIMULATED_LABEL, *notes))
     return Report(rows, tuple(notes))

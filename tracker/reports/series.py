@@ -1,19 +1,32 @@
 """The inner loop of every price report: one row of figures for each variant and market."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from tracker.model.days import day_number
-from tracker.model.observations import VARIANT, Flags, Ints, codes, day_numbers, run_starts
+from tracker.model.observations import (
+    VARIANT,
+    Flags,
+    Ints,
+    day_column,
+    day_numbers,
+    reduce_between,
+    run_starts,
+    series_bounds,
+)
 from tracker.model.rates import NO_RATE, Converter, divide_half_up
 from tracker.model.scope import Scope
 
 CHANGES = {f"change_{days}d": days for days in (7, 30, 90)}
 CHANGE_SLACK = 7  # The earlier price may be this many days older than asked.
 DAY_BITS = 24
+_REDUCTIONS = np.minimum, np.maximum, np.add
+_WORDS = {name: name for name in (*VARIANT, "feed")}
+_WORDS |= {"price_market": "market", "native_currency": "currency"}
+_MONEY = {"low", "high", "mean", "price", "native_price", "pooled_low", "pooled_high"}
 
 # Further columns, from each observation's series and day as one key, its cents, and the places of
 # the series' newest observations.
@@ -21,50 +34,81 @@ More: TypeAlias = Callable[[Ints, Ints, Ints], dict[str, np.ndarray]]
 
 
 def summarise(
-    prices: pd.DataFrame, scope: Scope, converter: Converter, more: More | None = None
+    prices: pd.DataFrame,
+    scope: Scope,
+    converter: Converter,
+    current_only: bool = False,
+    more: More | None = None,
 ) -> pd.DataFrame:
-    """Each series' newest price, range and changes, with money in cents.
+    """Each series' newest price, range and changes; or only the one with a variant's current price.
 
     ``prices`` is sorted by series and day, and ends at the as-of day. A series with nothing
-    current gets no row. ``pooled_*`` and ``markets`` describe all of a variant's rows.
+    current gets no row. ``pooled_*`` and ``markets`` describe all of a variant's series.
     """
-    series = np.cumsum(run_starts(*(codes(prices[name]) for name in (*VARIANT, "market"))))
-    days = day_numbers(prices["day"])
-    rows = np.flatnonzero(days >= day_number(min(scope.first_day, scope.first_fresh_day)))
-    values = converter.convert(prices[["day", "cents", "currency"]].take(rows))
-    rows, values = rows[values != NO_RATE], values[values != NO_RATE]
+    figures = _figures(prices, scope, converter, more)
+    figures |= _pooled(figures)
+    market = figures["price_market"]
+    rank = np.array([*map(scope.rank, market.categories)], int)[market.codes]
+    variants = np.cumsum(run_starts(*(figures[name].codes for name in VARIANT)))
+    if current_only:  # The first fresh market, or else the one observed last.
+        age = np.where(figures["stale"], -figures["price_day"], 0)
+        order = np.lexsort((rank, age, figures["stale"], variants))
+        order = order[run_starts(variants[order])]
+    else:
+        order = np.lexsort((rank, variants))
+    columns = {name: _finished(name, values, order) for name, values in figures.items()}
+    return pd.DataFrame(columns, copy=False)
 
-    starts = np.flatnonzero(run_starts(series[rows]))
-    ends = np.append(starts, len(rows))[1:] - 1
-    inside = days[rows] >= day_number(scope.first_day)
-    count = np.add.reduceat(inside, starts, dtype=np.int64)
-    total = np.add.reduceat(values * inside, starts)
-    low = np.minimum.reduceat(np.where(inside, values, np.iinfo(np.int64).max), starts)
-    high = np.maximum.reduceat(values * inside, starts)
 
-    newest = rows[ends]
-    stale = days[newest] < day_number(scope.first_fresh_day)
-    figures = prices.take(newest).reset_index(drop=True)
-    figures = figures.rename(
-        columns={
-            "market": "price_market",
-            "day": "price_day",
-            "cents": "native_price",
-            "currency": "native_currency",
-        }
-    ).assign(
-        price=values[ends],
-        stale=stale,
-        observations=count,
-        low=np.where(count > 0, low, np.nan),
-        high=np.where(count > 0, high, np.nan),
-        mean=np.where(count > 0, divide_half_up(total, count.clip(1)), np.nan),
+def _finished(name: str, values: Any, order: Ints) -> Any:
+    if isinstance(values, pd.Categorical):
+        return values.categories.astype("str").array.take(values.codes[order])
+    if name == "price_day":
+        return day_column(values[order])
+    if name == "stale":
+        return pd.array(values[order], "boolean")
+    return values[order] / 100 if name in _MONEY else values[order]
+
+
+def _figures(
+    prices: pd.DataFrame, scope: Scope, converter: Converter, more: More | None
+) -> dict[str, Any]:
+    bounds = series_bounds(prices)
+    days, cents = day_numbers(prices["day"]), prices["cents"].to_numpy()
+    series = np.arange(len(bounds) - 1) << DAY_BITS
+    keys = np.repeat(series, np.diff(bounds))
+    keys += days
+
+    oldest = day_number(min(scope.first_day, scope.first_fresh_day))
+    values = converter.convert(prices, days >= oldest)
+    rated = np.flatnonzero(values != NO_RATE)
+    values, rated_keys = values[rated], keys[rated]
+    starts, inside, ends = (
+        np.searchsorted(rated_keys, series + day)
+        for day in (0, day_number(scope.first_day), 1 << DAY_BITS)
     )
-    keys, cents = (series << DAY_BITS) + days, prices["cents"].to_numpy()
+    current_ones = starts < ends
+    inside, ends = inside[current_ones], ends[current_ones]
+    count = ends - inside
+    low, high, total = (reduce_between(how, values, inside, ends) for how in _REDUCTIONS)
+
+    newest = rated[ends - 1]
+    stale = days[newest] < day_number(scope.first_fresh_day)
+    figures: dict[str, Any] = {new: prices[old].array[newest] for new, old in _WORDS.items()}
+    figures |= {
+        "price_day": days[newest],
+        "native_price": cents[newest],
+        "price": values[ends - 1],
+        "stale": stale,
+        "observations": count,
+        "low": np.where(count > 0, low, np.nan),
+        "high": np.where(count > 0, high, np.nan),
+        "mean": np.where(count > 0, divide_half_up(total, count.clip(1)), np.nan),
+    }
     for name, back in CHANGES.items():
         earlier, found = earlier_rows(keys, newest, back)
         figures[name] = np.where(found & ~stale, per_cent(cents[earlier], cents[newest]), np.nan)
-    return _with_pooled(figures.assign(**more(keys, cents, newest)) if more else figures)
+    return figures | (more(keys, cents, newest) if more else {})
 
 
 def earlier_rows(keys: Ints, newest: Ints, back: int) -> tuple[Ints, Flags]:
@@ -80,28 +124,12 @@ def per_cent(before: Ints, after: Ints) -> np.ndarray:
     return np.asarray(np.sign(moved) * divide_half_up(np.abs(moved) * 1000, before) / 10)
 
 
-def variant_numbers(figures: pd.DataFrame) -> Ints:
-    """Number the variants of rows that are sorted by variant."""
-    return np.cumsum(run_starts(*(codes(figures[name]) for name in VARIANT)))
-
-
-def _with_pooled(figures: pd.DataFrame) -> pd.DataFrame:
-    variants = variant_numbers(figures)
-    groups = figures.groupby(variants)
-    return figures.assign(
-        pooled_low=groups["low"].transform("min"),
-        pooled_high=groups["high"].transform("max"),
-        pooled_observations=groups["observations"].transform("sum"),
-        markets=groups["low"].transform("count"),
-    )
-
-
-def current(figures: pd.DataFrame, scope: Scope) -> pd.DataFrame:
-    """Of each variant's rows: the first fresh market, or else the one observed last."""
-    markets = figures["price_market"]
-    rank = pd.Index(scope.markets).get_indexer(markets.cat.categories)[codes(markets)]
-    stale = figures["stale"].to_numpy()
-    age = np.where(stale, -day_numbers(figures["price_day"]), 0)
-    variants = variant_numbers(figures)
-    order = np.lexsort((rank, age, stale, variants))
-    return figures.take(order[run_starts(variants[order])])
+def _pooled(figures: dict[str, Any]) -> dict[str, np.ndarray]:
+    first = run_starts(*(figures[name].codes for name in VARIANT))
+    starts, variants = np.flatnonzero(first), np.cumsum(first) - 1
+    return {
+        "pooled_low": np.fmin.reduceat(figures["low"], starts)[variants],
+        "pooled_high": np.fmax.reduceat(figures["high"], starts)[variants],
+        "pooled_observations": np.add.reduceat(figures["observations"], starts)[variants],
+        "markets": np.add.reduceat(figures["observations"].clip(max=1), starts)[variants],
+    }

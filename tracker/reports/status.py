@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from tracker.model import days as calendar
+from tracker.model.errors import collecting
 from tracker.model.words import MARKETS
 from tracker.reports.freshness import freshness
 from tracker.store.housekeeping import disk_used
@@ -38,12 +39,17 @@ class Status:
 def status(store: Store, day: date) -> Status:
     """The store as it stands on that day."""
     window = calendar.days_ending(day, DAYS)
-    held = store.prices.days_by_market(window[0], day)
+    damage = [*store.missing_files()]
+    held = {}
+    with collecting(damage):
+        held = store.prices.days_by_market(window[0], day)
     markets = [_coverage(market, held[market], window) for market in MARKETS if market in held]
-    feeds = freshness(store, day)
+    feeds = freshness(store, day, damage)
     stale = [f"{row['feed']}: {row['stale']}" for row in feeds if row["stale"]]
     newest = max((max(found) for found in held.values()), default=None)
-    if newest is None:
+    if damage:
+        stale += [text.removesuffix(".") for text in damage]
+    elif newest is None:
         stale.append(f"the store has no prices of the last {DAYS} days")
     elif not stale and (day - newest).days > store.settings.alerts.feed_days:
         stale.append(f"the newest prices are of {newest}")

@@ -10,11 +10,14 @@ from tracker.store.layout import ALERTS
 
 
 class Seen(msgspec.Struct, frozen=True):
-    """Whether a condition held when it was last known, on what day, and on what ``basis``."""
+    """A condition as it was last seen. ``since`` is the first day on this ``basis``."""
 
-    holds: bool
+    holds: bool | None
     day: date
-    basis: str = ""
+    value: int
+    basis: str
+    since: date
+    told: bool = False
 
 
 class KnownCard(msgspec.Struct, frozen=True):

@@ -27,6 +27,7 @@ from tracker.store.layout import ALERTS, CONFIG, INVENTORY, MARKER, MEMORY, MOVE
 from tracker.store.moves import Moves
 from tracker.store.price_checks import check_price_file
 from tracker.store.prices import in_threads
+from tracker.store.records import read_run
 from tracker.store.salvage import read_strictly, sound_groups
 from tracker.store.staging import Batch
 from tracker.store.store import read_marker
@@ -60,11 +61,6 @@ class Findings:
     observations: int = 0
     faults: list[Fault] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-
-
-class _Run(msgspec.Struct):
-    command: str
-    feeds: list[dict[str, object]]
 
 
 class _Coverage(msgspec.Struct):
@@ -164,7 +160,7 @@ class _Checker:
                 for day, shards in notes.covered.items():
                     self._covered.update(f"prices/{day:%Y-%m}/{shard}.parquet" for shard in shards)
         elif name.startswith("runs/2"):
-            msgspec.convert(read_json(path), _Run)
+            read_run(path)
         else:
             read_json(path)
 

@@ -3,8 +3,10 @@
 import json
 import os
 import time
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import reduce
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TypeAlias, TypeVar
 
@@ -135,24 +137,29 @@ def read_parquet(
 ) -> pa.Table:
     """The rows whose ``where`` columns hold one of the given values."""
     where = where or {}
+    table = read_groups(path, list(dict.fromkeys([*columns, *where])), where, dictionaries)
+    return rows_where(table, where).select(list(columns))
+
+
+def read_groups(
+    path: Path, columns: Sequence[str], where: Where, dictionaries: Sequence[str] = ()
+) -> pa.Table:
+    """The whole of each row group that may have such rows."""
     with open_parquet(path, dictionaries) as file:
-        groups = [
-            index
-            for index in range(file.num_row_groups)
-            if all(_may_hold(file, index, name, values) for name, values in where.items())
-        ]
-        wanted = list(dict.fromkeys([*columns, *where]))
-        table = file.read_row_groups(groups, wanted, use_threads=False).select(wanted)
+        groups = _groups_with(file, where)
+        table = file.read_row_groups(groups, columns, use_threads=False).select(columns)
         # The footer has no checksum, and a wrong count in it would drop rows in silence.
-        sizes = [file.metadata.row_group(index).num_rows for index in range(file.num_row_groups)]
-        if sum(sizes) != file.metadata.num_rows or sum(sizes[i] for i in groups) != len(table):
+        metadata = file.metadata
+        sizes = [metadata.row_group(index).num_rows for index in range(file.num_row_groups)]
+        if sum(sizes) != metadata.num_rows or sum(sizes[i] for i in groups) != len(table):
             raise DamagedError(path, "its footer counts other rows than it holds")
-    keep = None
-    for name, values in where.items():
-        found = _matches(table[name], values)
-        keep = found if keep is None else pc.and_(keep, found)
-    table = table.select(list(columns))
-    return table if keep is None else table.filter(keep)
+    return table
+
+
+def rows_where(table: pa.Table, where: Where) -> pa.Table:
+    """The rows whose ``where`` columns hold one of the given values."""
+    found = [_matches(table[name], values) for name, values in where.items()]
+    return table.filter(reduce(pc.and_, found)) if found else table
 
 
 def _matches(column: pa.ChunkedArray, values: Collection[str] | Between) -> pa.ChunkedArray:
@@ -185,14 +192,17 @@ def first_column_bounds(file: pq.ParquetFile, index: int) -> tuple[str, str] | N
     return statistics.min, statistics.max
 
 
-def _may_hold(
-    file: pq.ParquetFile, index: int, name: str, values: Collection[str] | Between
-) -> bool:
+def _groups_with(file: pq.ParquetFile, where: Where) -> list[int]:
     # Only the first column, which is always flat and text, has statistics worth pruning by.
-    bounds = first_column_bounds(file, index) if file.schema.column(0).path == name else None
-    if bounds is None:
-        return True
-    low, high = bounds
-    if isinstance(values, Between):
-        return bool(low < values.high and high >= values.low)
-    return any(low <= value <= high for value in values)
+    values = where.get(file.schema.column(0).path)
+    if values is None:
+        return list(range(file.num_row_groups))
+    ordered = sorted(values)
+
+    def may_hold(low: str, high: str) -> bool:
+        if isinstance(values, Between):
+            return low < values.high and high >= values.low
+        return bisect_left(ordered, low) < bisect_right(ordered, high)
+
+    bounds = (first_column_bounds(file, index) for index in range(file.num_row_groups))
+    return [index for index, ends in enumerate(bounds) if ends is None or may_hold(*ends)]

@@ -13,7 +13,7 @@ INVENTORY = "inventory.json"
 MEMORY = "runs/collected.json"
 MOVES = "catalog/moves.json"
 ALERTS = "user/alerts.json"
-RESTORING = "restoring"
+RESTORING = ".tracker-restoring"
 COLLECTED = (
     "runs", "incoming", "prices", INVENTORY,
     *sorted({t.folder or f"{name}.parquet" for name, t in TABLES.items()} - {"user"}),

@@ -20,8 +20,16 @@ import pyarrow.parquet as pq
 
 from tracker.model.days import numbered_day
 from tracker.model.observations import COLUMNS, KEY
-from tracker.store import rows
-from tracker.store.files import Between, DamagedError, Where, open_parquet, read_parquet, replacing
+from tracker.store import rows, runs
+from tracker.store.files import (
+    Between,
+    DamagedError,
+    Where,
+    open_parquet,
+    read_groups,
+    replacing,
+    rows_where,
+)
 from tracker.store.moves import Moves
 
 SHARDS = "0123456789abcdef"
@@ -31,6 +39,7 @@ _PIECE = 1000  # Printings.
 # Each thread holds one file or piece, so this is also the bound on memory.
 _THREADS = min(2, os.cpu_count() or 1)
 _DAYS_KEY = b"tracker.days"
+_EMPTY = rows.SCHEMA.empty_table()
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -111,39 +120,38 @@ class Prices:
     ) -> pd.DataFrame:
         """The printings' observations of those days, sorted by the key, which must be read."""
 
-        def read(moving: Mapping[str, str]) -> pa.Table:
+        where = where or {}
+
+        def read(moving: Mapping[str, str]) -> pd.DataFrame:
             if not moving:
                 return self._read(ids, first, last, where, columns)
             # As it will be when the move is done. Rows are copied before they are dropped, so
             # none is missed if the old ids are read first.
             heirs = {old: new for old, new in moving.items() if _among(new, ids)}
-            inherited = _under_survivors(self._read(heirs, first, last, where, COLUMNS), heirs)
-            own = self._read(ids, first, last, where, COLUMNS)
+            inherited, own = (
+                rows.from_frame(self._read(of, first, last, where, COLUMNS)) for of in (heirs, ids)
+            )
             own = own.filter(pc.invert(pc.is_in(own["scryfall_id"], pa.array(list(moving)))))
-            both = rows.compact(pa.concat_tables([own, inherited]))
-            return rows.compact(rows.winners(both, own.num_rows)).select(columns)
+            both = rows.compact(pa.concat_tables([own, _under_survivors(inherited, heirs)]))
+            return runs.joined([rows.winners(both, own.num_rows).select(columns)], {}, first, last)
 
-        return rows.as_frame(rows.in_key_order(self.moves.undisturbed(read)))
+        return self.moves.undisturbed(read)
 
     def _read(
         self,
         ids: Collection[str] | Between,
         first: date,
         last: date,
-        where: Where | None,
+        where: Where,
         columns: Sequence[str],
-    ) -> pa.Table:
-        months = self._months(first, last)
-        tables = []
-        for shard in _shards_of(ids):
-            for month in months:
-                table = self._load(month, shard, {"scryfall_id": ids, **(where or {})}, columns)
-                if month == first.isoformat()[:7]:
-                    table = table.filter(pc.greater_equal(table["day"], pa.scalar(first)))
-                if month == last.isoformat()[:7]:
-                    table = table.filter(pc.less_equal(table["day"], pa.scalar(last)))
-                tables.append(table)
-        return rows.compact(pa.concat_tables([rows.SCHEMA.empty_table().select(columns), *tables]))
+    ) -> pd.DataFrame:
+        where, months = {"scryfall_id": ids, **where}, self._months(first, last)
+        tables = [
+            self._groups(month, shard, where, columns)
+            for shard in _shards_of(ids)
+            for month in months
+        ]
+        return runs.joined(tables or [_EMPTY.select(columns)], where, first, last)
 
     def has_any(self) -> bool:
         """Whether a price was ever stored."""
@@ -202,17 +210,14 @@ class Prices:
                 kept = stored.filter(pc.invert(pc.is_in(stored["scryfall_id"], old_ids)))
                 self.write(month, shard, rows.compact(kept))
 
-    def _load(
-        self,
-        month: str,
-        shard: str,
-        where: Where | None = None,
-        columns: Sequence[str] = COLUMNS,
-    ) -> pa.Table:
+    def _load(self, month: str, shard: str, where: Where | None = None) -> pa.Table:
+        return rows_where(self._groups(month, shard, where or {}, COLUMNS), where or {})
+
+    def _groups(self, month: str, shard: str, where: Where, columns: Sequence[str]) -> pa.Table:
         path = self._path(month, shard)
         if not path.exists():
-            return rows.SCHEMA.empty_table().select(columns)
-        table = read_parquet(path, columns, where, rows.TEXT_COLUMNS).replace_schema_metadata()
+            return _EMPTY.select(columns)
+        table = read_groups(path, columns, where, rows.TEXT_COLUMNS).replace_schema_metadata()
         if any(field != rows.SCHEMA.field(field.name) for field in table.schema):
             raise DamagedError(path, "its columns are not those of a price file")
         return table
@@ -225,8 +230,9 @@ class Prices:
                 file,
                 rows.SCHEMA,
                 compression="zstd",
+                # Numbers stay plain: zstd packs their repeats best, and DuckDB cannot read whole
+                # numbers that are split by byte.
                 use_dictionary=rows.TEXT_COLUMNS,
-                column_encoding={"day": "DELTA_BINARY_PACKED", "cents": "BYTE_STREAM_SPLIT"},
                 write_statistics=["scryfall_id", "day"],
                 write_page_checksum=True,
                 sorting_columns=[pq.SortingColumn(index) for index in range(len(KEY))],

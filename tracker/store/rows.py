@@ -1,5 +1,7 @@
 """Observations as Arrow tables: the inner loops that sort them and settle repeated keys."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -70,23 +72,22 @@ def own_slice(table: pa.Table, start: int, length: int) -> pa.Table:
     return part.set_column(0, SCHEMA.field(0), column)
 
 
-def packed_keys(table: pa.Table) -> Ints:
-    """A number for each row of a compact table, which compares as its key does."""
+def packed(table: pa.Table, names: Sequence[str]) -> Ints:
+    """A number for each row of a compact table, which compares as these text columns do."""
     keys = np.zeros(table.num_rows, np.int64)
-    for name in SERIES:
+    for name in names:
         keys *= len(table[name].chunk(0).dictionary)
         keys += numbers(table, name)
+    return keys
+
+
+def packed_keys(table: pa.Table) -> Ints:
+    """A number for each row of a compact table, which compares as its key does."""
+    keys = packed(table, SERIES)
     days = numbers(table, "day")
     keys *= int(days.max() - days.min()) + 1
     keys += days - days.min()
     return keys
-
-
-def in_key_order(table: pa.Table) -> pa.Table:
-    """A compact table sorted by its key."""
-    if not table.num_rows:
-        return table
-    return table.take(np.argsort(packed_keys(table), kind="stable"))
 
 
 def winners(table: pa.Table, unbeatable: int = 0) -> pa.Table:

@@ -5,15 +5,16 @@ from contextlib import suppress
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-from tracker.model.errors import InputError, StoreError
+from tracker.model.errors import InputError, StoreError, collecting
 from tracker.model.settings import Settings, load_settings
 from tracker.store.collections import Collections
 from tracker.store.files import DamagedError, read_json
+from tracker.store.inventory import read_inventory
 from tracker.store.layout import CONFIG, MARKER, MOVES, half_restored, stored_files
 from tracker.store.moves import Moves
 from tracker.store.prices import Prices
+from tracker.store.records import Run, read_run
 from tracker.store.staging import Incoming
 from tracker.store.tables import StoredTables
 
@@ -89,9 +90,22 @@ class Store:
                 "the catalog and 90 days of prices, or `tracker demo` to look around first."
             )
 
-    def recent_runs(self, count: int) -> Iterator[dict[str, Any]]:
-        """The records of the last runs, newest first."""
-        return map(read_json, sorted(self.home.glob("runs/2*.json"), reverse=True)[:count])
+    def missing_files(self) -> list[str]:
+        """A warning, if files that the store once had are gone."""
+        try:
+            names = read_inventory(self.home).files
+        except DamagedError as error:
+            return [str(error)]
+        gone = [name for name in names if not (self.home / name).exists()]
+        more = f" (and {len(gone) - 1:,} more)" * (len(gone) > 1)
+        advice = "Figures may be incomplete until you run `tracker verify --repair`."
+        return [f"{self.home / gone[0]}{more} is missing. {advice}"] if gone else []
+
+    def recent_runs(self, count: int, damage: list[str]) -> Iterator[Run]:
+        """The records of the last runs, newest first. A damaged one is noted and passed over."""
+        for path in sorted(self.home.glob("runs/2*.json"), reverse=True)[:count]:
+            with collecting(damage):
+                yield read_run(path)
 
     def report_folder(self, day: date) -> Path:
         """Where the daily report for that day goes."""
