@@ -100,5 +100,9 @@ def same_card(shown, history, first_day):
 def same_prices(rows, ranges):
     """A report's prices are those of ``ranges``."""
     rows = pd.read_csv(rows, low_memory=False)
-    both = rows.merge(pd.read_csv(ranges, low_memory=False), on=["scryfall_id", "finish"], suffixes=("", "_ranges"))
+    both = rows.merge(
+        pd.read_csv(ranges, low_memory=False),
+        on=["scryfall_id", "finish"],
+        suffixes=("", "_ranges"),
+    )
     require(len(both) == len(rows) > 0 and both["price"].equals(both["price_ranges"]), "prices")

@@ -33,7 +33,7 @@ import lzma
 json.loads(lzma.open(sys.argv[2]).read())
 for name in sys.argv[3:]: json.loads(open(name, "rb").read())"""
 # The pauses that tcgcsv asks for between requests are no work, and are left out.
-UNPACED = "import time; time.sleep = lambda _: None; from tracker.cli import main; main()"
+UNPACED = "import time; time.sleep = lambda _: None; import tracker.__main__ as m; m.run()"
 DAILY_FEEDS = ["scryfall", "mtgjson", "ecb", "tcgcsv", "cardmarket", "cardkingdom", "manapool"]
 
 

@@ -1,5 +1,21 @@
-"""``python -m tracker``."""
+"""The program as a process: ``tracker``, or ``python -m tracker``."""
 
-from tracker.cli import main
+import gc
+import os
 
-main(prog_name="tracker")
+
+def run() -> None:
+    """Run the command line, without the start-up and shutdown work that it has no use for."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # There is no linear algebra here.
+    # Imports make some 200,000 objects that all live on, so collecting early finds nothing.
+    gc.set_threshold(500_000)
+    from tracker.cli import main
+
+    try:
+        main(prog_name="tracker")
+    finally:
+        gc.freeze()  # Or the exit would search all of them for cycles.
+
+
+if __name__ == "__main__":
+    run()

@@ -27,17 +27,21 @@ from tracker.model import days
 from tracker.store.alerts import read_alerts
 
 
+def todays(cli):
+    return [alert.text for alert in read_alerts(cli.home).alerts if alert.day == days.today()]
+
+
 @pytest.fixture
 def next_day(shop, set_today):
     """Move on a day, see these prices, and return the alerts that this brings."""
 
     def go(*prices, printing=SPARK, market="tcgplayer", skip=1):
         set_today(days.today() + timedelta(days=skip))
-        back, before = (TODAY - days.today()).days, len(read_alerts(shop.home).alerts)
+        back, before = (TODAY - days.today()).days, len(todays(shop))
         if prices:
             shop.prices(printing, {back: prices[0]}, market)
         shop("alerts", "--check")
-        return [alert.text for alert in read_alerts(shop.home).alerts[before:]]
+        return todays(shop)[before:]
 
     return go
 
@@ -70,7 +74,9 @@ def test_moves_and_extremes_are_told_once(shop, next_day):
     ] * 2
 
 
-def test_a_move_is_told_though_it_comes_in_a_days_second_run_or_after_a_long_sleep(shop, next_day, set_today):
+def test_a_move_is_told_though_it_comes_in_a_days_second_run_or_after_a_long_sleep(
+    shop, next_day, set_today
+):
     shop.prices(SPARK, {60: 10, 7: 10, 0: 10})
     shop("watch", "add", "Spark", "--move", "15", "--high")
     assert next_day(10) == []

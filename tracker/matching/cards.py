@@ -13,12 +13,13 @@ from tracker.matching.variants import survivors
 from tracker.model.errors import InputError
 from tracker.model.languages import LANGUAGES
 from tracker.model.phrases import listed, unknown
-from tracker.model.tables import UUID_PATTERN, Tables
+from tracker.model.tables import UUID_PATTERN, Tables, records
 
 _SET_AND_NUMBER = re.compile(r"([a-z0-9]{2,6})\s*/\s*([^/\s]+)")
 _SCRYFALL_URL = re.compile(r"(https?://)?([\w-]+\.)*scryfall\.(com|io)/")
 _FORMS = "Give a name, a set and number such as mkm/127, a Scryfall id or a Scryfall link."
 _MOST_CHOICES = 8
+_INDEXES = ("names", "translated_names")
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,10 @@ class Found:
         printings = self.printings
         if len(printings) == 1:
             return printings.iloc[0]
-        cards = [ordinary_printing(rows, as_of) for _, rows in printings.groupby("oracle_id")]
+        oracle_ids = printings["oracle_id"].to_numpy()
+        cards = [
+            ordinary_printing(printings[oracle_ids == i], as_of) for i in sorted(set(oracle_ids))
+        ]
         if len(cards) > 1:
             raise InputError(
                 f"{len(cards)} different cards are called {self.text!r}. "
@@ -157,28 +161,34 @@ def _by_number(tables: Tables, text: str, code: str, number: str) -> Found:
 
 
 def _by_name(tables: Tables, text: str) -> Found | None:
-    names = _names(tables, {"key": [name_key(text)]})
-    names = names[names["rank"] == names["rank"].min()]
+    where = {"key": [name_key(text)]}
+    names = [row for table in _INDEXES for row in records(tables.read(table, where=where))]
+    best = min((row["rank"] for row in names), default=0)
+    names = [row for row in names if row["rank"] == best]
     # Names that differ only in punctuation or accents ("Glimpse, the Unthinkable") are told apart.
-    exact = names[names["name"].str.casefold() == text.casefold()]
-    cards = (exact if len(exact) else names)["oracle_id"]
-    lineage = tables.read("printings", where={"oracle_id": set(cards)})
-    meant = sorted({min(rows["name"], key=len) for _, rows in lineage.groupby("oracle_id")})
+    exact = [row for row in names if row["name"].casefold() == text.casefold()]
+    lineage = tables.read(
+        "printings", where={"oracle_id": {r["oracle_id"] for r in exact or names}}
+    )
+    longest_first = sorted(records(lineage, ["oracle_id", "name"]), key=lambda r: -len(r["name"]))
+    meant = sorted({*{row["oracle_id"]: row["name"] for row in longest_first}.values()})
     if len(meant) > 1:
         choices = listed((f'"{name}"' for name in meant[:_MOST_CHOICES]), "or")
         raise InputError(f"{text!r} is the name of {len(meant)} cards. Say which: {choices}.")
-    language = names["language"].iloc[0] if len(names) and names["language"].notna().all() else None
-    return Found(text, lineage, language=language) if len(lineage) else None
-
-
-def _names(tables: Tables, where: dict[str, list[str]] | None = None) -> pd.DataFrame:
-    return pd.concat(tables.read(table, where=where) for table in ("names", "translated_names"))
+    languages = [row.get("language") for row in names]
+    return (
+        Found(text, lineage, language=languages[0] if all(languages) else None) if meant else None
+    )
 
 
 def _no_such_name(tables: Tables, text: str) -> str:
     from rapidfuzz import fuzz, process
 
-    names = _names(tables).sort_values("rank", kind="stable").drop_duplicates("key")
+    names = (
+        pd.concat(map(tables.read, _INDEXES))
+        .sort_values("rank", kind="stable")
+        .drop_duplicates("key")
+    )
     key = name_key(text)
     near = process.extract(key, names["key"].tolist(), scorer=fuzz.ratio, score_cutoff=80, limit=3)
     suggestions = [names["name"].iloc[index] for _, _, index in near]

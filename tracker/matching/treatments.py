@@ -4,10 +4,15 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from tracker.model.days import day_number
 from tracker.model.languages import ENGLISH, language_name
-from tracker.model.tables import records
+from tracker.model.observations import day_numbers
+from tracker.model.tables import order_by, records
 
 ORDINARY = "ordinary"
 COLUMNS = [
@@ -68,7 +73,7 @@ def marks(printing: Mapping[Any, Any]) -> list[str]:
 def treatments(printings: pd.DataFrame) -> pd.Series:
     """The treatment of each of a card's printings."""
     names = []
-    for row in records(printings[COLUMNS]):
+    for row in records(printings, COLUMNS):
         foreign = [language_name(row["language"])] * (row["language"] != ENGLISH)
         names.append(", ".join(marks(row) + foreign) or ORDINARY)
     return pd.Series(names, printings.index, "str")
@@ -76,35 +81,36 @@ def treatments(printings: pd.DataFrame) -> pd.Series:
 
 def number_order(numbers: pd.Series) -> pd.Series:
     """A key that sorts collector numbers as a binder does: 9, 10, 10a, 100."""
-    digits = numbers.str.replace(r"^\D*(\d{0,9}).*$", r"0\1", regex=True)
-    return digits.astype("int64")
+    digits = pc.replace_substring_regex(pa.array(numbers), r"^\D*(\d{0,9}).*$", r"0\1")
+    return pd.Series(np.asarray(digits.cast(pa.int64())), numbers.index)
 
 
 def ordinary_printing(printings: pd.DataFrame, as_of: date) -> pd.Series:
     """The copy that a bare name means: the newest plain English paper one of a regular set."""
-    return printings.iloc[int(ordinary_first(printings, as_of)[0])]
+    return printings.iloc[int(ordinary_first(printings, as_of)[0]) if len(printings) > 1 else 0]
 
 
-def ordinary_first(printings: pd.DataFrame, as_of: date) -> pd.Index:
+def ordinary_first(printings: pd.DataFrame, as_of: date) -> np.ndarray:
     """The printings' positions, from the most ordinary to the least.
 
     A core set or expansion comes before a reprint set, unless it is old enough to be collected.
     """
     named = printings["treatment"] if "treatment" in printings else treatments(printings)
-    released = printings["released"].fillna(date.min)
-    order = pd.DataFrame(
-        {
-            "digital": ~printings["paper"],
-            "dropped": printings["last_listed"] < printings["last_listed"].max(),
-            "future": released > as_of,
-            "special": named != ORDINARY,
-            "foreign": printings["language"] != "en",
-            "side_set": ~printings["set_type"].isin(_MAIN_SETS + _REPRINT_SETS)
-            | printings["set"].isin(_ODD_SETS),
-            "reprint_set": ~printings["set_type"].isin(_MAIN_SETS) | (released < _MODERN_FRAME),
-            "age": released.rank(ascending=False),
-            "number": number_order(printings["collector_number"]),
-            "suffix": printings["collector_number"],
-        }
+    released, listed = (
+        day_numbers(printings[n].fillna(date.min)) for n in ("released", "last_listed")
     )
-    return order.reset_index(drop=True).sort_values(list(order.columns)).index
+    kinds, codes, languages = (
+        printings[n].to_numpy("U20") for n in ("set_type", "set", "language")
+    )
+    return order_by(
+        ~printings["paper"].to_numpy(),
+        listed < listed.max(initial=0),
+        released > day_number(as_of),
+        named.to_numpy() != ORDINARY,
+        languages != ENGLISH,
+        ~np.isin(kinds, _MAIN_SETS + _REPRINT_SETS) | np.isin(codes, _ODD_SETS),
+        ~np.isin(kinds, _MAIN_SETS) | (released < day_number(_MODERN_FRAME)),
+        -released,
+        number_order(printings["collector_number"]),
+        printings["collector_number"],
+    )

@@ -4,6 +4,8 @@ from collections import Counter
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from tracker.model.observations import codes
 from tracker.model.tables import Tables
@@ -41,8 +43,12 @@ def under_current_ids(tables: Tables, rows: pd.DataFrame) -> pd.DataFrame:
 
 def list_variants(printings: pd.DataFrame) -> pd.DataFrame:
     """A row for each finish of each printing."""
-    rows = printings.explode("finishes", ignore_index=True).rename(columns={"finishes": "finish"})
-    return rows.dropna(subset="finish").astype({"finish": "str"}).reset_index(drop=True)
+    finishes = pa.chunked_array(printings["finishes"].array.__arrow_array__()).combine_chunks()
+    at = np.asarray(pc.list_parent_indices(finishes))
+    columns = {name: printings[name].array.take(at) for name in printings.columns.drop("finishes")}
+    return pd.DataFrame(
+        columns | {"finish": pd.array(pc.list_flatten(finishes), "str")}, copy=False
+    )
 
 
 class VariantGate:

@@ -1,6 +1,7 @@
 """Converting observations to the user's currency at the ECB's rate of their day."""
 
 from collections.abc import Collection
+from copy import copy
 from threading import Lock
 
 import numpy as np
@@ -35,16 +36,24 @@ class Converter:
         self._currency, self._noun = currency, noun
         rates = tables.read("rates", where={"currency": {"USD", currency, *sources}})
         # Every publication has USD, so a currency that is absent from one has no rate that day.
-        self._days = np.unique(day_numbers(rates["day"]))
+        days, values = day_numbers(rates["day"]), np.rint(rates["rate"].to_numpy() * _SCALE)
+        self._days = np.unique(days)
         self._scaled = {"EUR": np.append(0, np.full(len(self._days), _SCALE))}
-        for code, rows in rates.groupby("currency"):
-            scaled = self._scaled[str(code)] = np.zeros(len(self._days) + 1, np.int64)
-            places = np.searchsorted(self._days, day_numbers(rows["day"]), "right")
-            scaled[places] = np.rint(rows["rate"].to_numpy() * _SCALE)
+        numbers, found = pd.factorize(rates["currency"].array)
+        for number, code in enumerate(found):
+            rows, scaled = numbers == number, np.zeros(len(self._days) + 1, np.int64)
+            scaled[np.searchsorted(self._days, days[rows], "right")] = values[rows]
+            self._scaled[code] = scaled
         self._lock = Lock()
         self._left_out = 0
         self._unrated: set[str] = set()
         self._old_rate: int | None = None
+
+    def afresh(self) -> "Converter":
+        """The same rates, with a count of its own."""
+        other = copy(self)
+        other._left_out, other._unrated, other._old_rate = 0, set(), None
+        return other
 
     def convert(self, observations: pd.DataFrame, wanted: Flags | None = None) -> Ints:
         """Each observation's cents in the user's currency; ``NO_RATE`` also for the unwanted."""

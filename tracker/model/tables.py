@@ -4,8 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 UUID_PATTERN = "[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}"
 
@@ -221,8 +223,19 @@ def make_table(name: str, columns: Mapping[str, object] | pd.DataFrame) -> pd.Da
     return to_frame(pa.table({key: columns[key] for key in schema.names}, schema=schema))
 
 
-def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
-    """Rows as plain Python values, with ``None`` for whatever is missing."""
-    columns = [pa.array(column, from_pandas=True).to_pylist() for _, column in frame.items()]
-    names = list(map(str, frame.columns))
+def records(
+    frame: pd.DataFrame, names: Sequence[str] | None = None, at: np.ndarray | None = None
+) -> list[dict[str, Any]]:
+    """Rows as plain Python values, with ``None`` for whatever is missing; or only some of each."""
+    names = list(map(str, frame.columns)) if names is None else names
+    arrays = (pa.array(frame[name].values, from_pandas=True) for name in names)
+    columns = [(array if at is None else array.take(at)).to_pylist() for array in arrays]
     return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def order_by(*columns: Any) -> np.ndarray:
+    """The positions that sort rows by these columns. Ties keep their order; missing comes last."""
+    keys = {str(n): pa.array(column, from_pandas=True) for n, column in enumerate(columns)}
+    return np.asarray(
+        pc.sort_indices(pa.table(keys), [(key, "ascending") for key in keys]), np.int64
+    )

@@ -2,8 +2,6 @@
 
 import codecs
 
-from charset_normalizer import from_bytes
-
 from tracker.model.errors import InputError
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
@@ -16,6 +14,8 @@ def decode_text(data: bytes, name: str) -> str:
             return codecs.decode(data, "utf-8-sig")
         except UnicodeDecodeError:
             pass
+    from charset_normalizer import from_bytes
+
     match = from_bytes(data, cp_isolation=_ENCODINGS).best()
     if match is None:
         raise InputError(f"{name} is not a text file. Save it as UTF-8 text and try again.")

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from tracker.model.tables import records
+from tracker.store.files import Containing
 from tracker.store.store import Store
 
 Row = dict[str, Any]
@@ -30,16 +31,19 @@ def popularity(rank: int | None) -> str:
 def set_facts(store: Store, code: str) -> Row:
     """A set's parent, where Scryfall's list of sets has both."""
     parents = store.tables.read("sets", ["parent_set"], {"set": [code]})["parent_set"].dropna()
-    parent = records(store.tables.read("sets", ["set", "name"], {"set": set(parents)}))
+    parent = (
+        records(store.tables.read("sets", ["set", "name"], {"set": set(parents)}))
+        if len(parents)
+        else []
+    )
     return {
         "parent_set": parent[0]["set"] if parent else None,
         "parent_set_name": parent[0]["name"] if parent else None,
     }
 
 
-def printing_facts(store: Store, printing: pd.DataFrame) -> Row:
-    """The one row of ``printing``, with its set's parent and its pictures."""
-    (row,) = records(printing)
+def printing_facts(store: Store, row: Row) -> Row:
+    """A printing with its set's parent and its pictures."""
     links = [row["image_url"], *(face["image_url"] for face in row["faces"])]
     images = [link for link in dict.fromkeys(links) if link and _SCRYFALL_IMAGE.fullmatch(link)]
     return (
@@ -98,15 +102,11 @@ def by_artist(printings: pd.DataFrame, artist: str) -> pd.Series:
 
 def artist_facts(store: Store, printing: Row) -> list[Row]:
     """Each of the printing's artists, and how many other cards they illustrated."""
-    names = artists_of(printing)
-    everything = store.tables.read("printings", ["oracle_id", "artist", "layout"])
-    others = everything[
-        (everything["oracle_id"] != printing["oracle_id"]) & (everything["layout"] != "art_series")
-    ]
-    return [
-        {
-            "name": name,
-            "other_cards": int(others.loc[by_artist(others, name), "oracle_id"].nunique()),
-        }
-        for name in names
-    ]
+
+    def others(name: str) -> int:
+        where = {"artist": Containing(name)}
+        rows = store.tables.read("printings", ["oracle_id", "artist", "layout"], where)
+        credited = by_artist(rows, name) & (rows["layout"] != "art_series")
+        return len({*rows["oracle_id"][credited].tolist()} - {printing["oracle_id"]})
+
+    return [{"name": name, "other_cards": others(name)} for name in artists_of(printing)]

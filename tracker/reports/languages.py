@@ -40,7 +40,7 @@ class Version:
 
 def printed_versions(store: Store, printing: pd.Series, lineage: pd.DataFrame) -> list[Version]:
     """English first, then every other language."""
-    own = records(lineage[["scryfall_id", "name", "released", *_COLUMNS]])
+    own = records(lineage, ["scryfall_id", "name", "released", *_COLUMNS])
     wordings = store.tables.read("wordings", where={"scryfall_id": set(lineage["scryfall_id"])})
     english = dict(zip(wordings["scryfall_id"], wordings["printed_text"], strict=True))
     for row in (row for row in own if row["language"] == ENGLISH):

@@ -8,12 +8,13 @@ import pandas as pd
 from tracker.matching.cards import find_card
 from tracker.matching.treatments import ORDINARY, ordinary_printing, treatments
 from tracker.matching.variants import under_current_ids
-from tracker.model.observations import VARIANT
+from tracker.model.observations import VARIANT, day_column
 from tracker.model.rates import Converter
 from tracker.model.scope import Scope
 from tracker.model.words import SHOPS
 from tracker.reports import ranges
-from tracker.reports.crosscheck import market_rows
+from tracker.reports.crosscheck import compare_markets, read_offers
+from tracker.reports.prices import only
 from tracker.reports.report import Report, make_report
 from tracker.store.store import Store
 
@@ -23,12 +24,19 @@ COLUMNS = [
 ]  # fmt: skip
 
 
+_PRINTING = [
+    "scryfall_id", "oracle_id", "name", "set", "set_name", "collector_number", "rarity", "promo",
+    "finishes", "paper",
+]  # fmt: skip
+
+
 @dataclass(frozen=True)
 class Lineage:
-    """A row for each variant, and in ``markets`` a row for each variant and paper market."""
+    """A row for each variant, in ``markets`` one for each market too, and their ``offers``."""
 
     rows: pd.DataFrame
     markets: pd.DataFrame
+    offers: pd.DataFrame
     notes: list[str]
 
 
@@ -40,64 +48,88 @@ def variants(store: Store, scope: Scope, card: str) -> Report:
     return make_report(store, lineage.rows[COLUMNS], notes)
 
 
+def _treated_variants(printings: pd.DataFrame, scope: Scope) -> pd.DataFrame:
+    """The printings' variants with their treatments, oldest set first."""
+    named = printings[_PRINTING].assign(
+        treatment=treatments(printings),
+        released=printings["released"].groupby(printings["set"].to_numpy()).transform("min"),
+    )
+    # A reversible printing repeats the card's name, and belongs with its set all the same.
+    return ranges.variants_in_order(named, scope, by_name=False)
+
+
 def priced_lineage(
     store: Store, scope: Scope, printings: pd.DataFrame, converter: Converter
 ) -> pd.DataFrame:
     """The printings' variants with their treatments and current figures, oldest set first."""
-    # A reversible printing repeats the card's name, and belongs with its set all the same.
-    named = printings.assign(treatment=treatments(printings), own_name=printings["name"], name="")
-    named["released"] = named.groupby("set")["released"].transform("min")
-    rows = ranges.variants_in_order(named, scope)
-    rows["name"] = rows.pop("own_name")
-    return ranges.priced_variants(store, scope, rows, converter)
+    return ranges.priced_variants(store, scope, _treated_variants(printings, scope), converter)
 
 
 def compared_lineage(store: Store, scope: Scope, printings: pd.DataFrame) -> Lineage:
     """The priced lineage, with what speaks for each variant's scarcity and demand."""
     # A converter for each question, so that no observation is counted twice as left out.
-    own, wide = Converter(store.tables, scope.currency), Converter(store.tables, scope.currency)
-    rows = priced_lineage(store, scope, printings, own)
-    markets = market_rows(store, scope.on_every_market(), set(rows["scryfall_id"]), wide)
-    fresh = markets[~markets["stale"].fillna(True).astype(bool)]
-    shops = fresh[fresh["market"].isin(SHOPS)]
-    asks = shops.sort_values("price", kind="stable").drop_duplicates(VARIANT)
-    asks = asks.rename(columns={"price": "ask", "market": "ask_market", "price_day": "ask_day"})
-    ratios = shops.assign(buy_ratio=(shops["buy"] / shops["price"] * 100).round(1))
+    own, wide = Converter(store.tables, scope.currency), scope.on_every_market()
+    variants, everywhere = _treated_variants(printings, scope), own.afresh()
+    offers = read_offers(store, wide, variants)
+    prices = only(offers, measure=["price"], market=scope.markets)
+    rows = ranges.with_figures(variants, ranges.figures_of(prices, scope, own, True), scope)
+    markets = compare_markets(store, wide, variants, offers, everywhere)
+
+    asks = np.where(np.isin(wide.markets, SHOPS), markets.price, np.nan)
+    cheapest = np.nan_to_num(asks, nan=np.inf).argmin(axis=1)
+    each, asked = np.arange(len(rows)), ~np.isnan(asks).all(axis=1)
+    ask_days = day_column(np.nan_to_num(markets.day[each, cheapest]).astype(int))
+    stock = np.where(np.isnan(markets.stock).all(axis=1), np.nan, np.nansum(markets.stock, axis=1))
     cards = store.tables.read(
         "cards", ["oracle_id", "reserved", "edhrec_rank"], {"oracle_id": set(rows["oracle_id"])}
     )
-    rows = (
-        rows.merge(cards, how="left", on="oracle_id")
-        .merge(asks[[*VARIANT, "ask", "ask_market", "ask_day"]], how="left", on=VARIANT)
-        .join(markets.groupby(VARIANT)["stock"].sum(min_count=1), on=VARIANT)
-        .join(ratios.groupby(VARIANT)["buy_ratio"].max(), on=VARIANT)
-    )
-    rows["serialized"] = rows["treatment"].str.contains("serialized")
-    rows["premium"] = _premiums(store, scope, rows, fresh)
-    rows["sales"] = _sales_seen(store, scope, rows)
-    return Lineage(rows, markets, own.notes() or wide.notes())
+    card = pd.Index(cards["oracle_id"]).get_indexer(pd.Index(rows["oracle_id"]))
+    more = {
+        "ask": asks[each, cheapest],
+        "ask_market": pd.array(wide.markets, "str").take(
+            np.where(asked, cheapest, -1), allow_fill=True
+        ),
+        "ask_day": ask_days.take(np.where(asked, each, -1), allow_fill=True),
+        "stock": pd.array(stock, "Int32"),
+        "buy_ratio": np.round(np.fmax.reduce(markets.buy / asks, axis=1) * 100, 1),
+        **{
+            name: cards[name].array.take(card, allow_fill=True)
+            for name in ("reserved", "edhrec_rank")
+        },
+        "serialized": rows["treatment"].str.contains("serialized", regex=False).array,
+        "premium": _premiums(store, wide, printings, rows, markets.native_price),
+        "sales": _sales_seen(store, scope, rows).array,
+    }
+    rows = pd.concat([rows, pd.DataFrame(more)], axis=1)
+    return Lineage(rows, markets.rows, offers, own.notes() or everywhere.notes())
 
 
-def _premiums(store: Store, scope: Scope, rows: pd.DataFrame, fresh: pd.DataFrame) -> pd.Series:
+def _premiums(
+    store: Store, scope: Scope, printings: pd.DataFrame, rows: pd.DataFrame, prices: np.ndarray
+) -> np.ndarray:
     """Per cent over the plain copy, both freshly priced on the variant's own market.
 
     The plain copy is the ordinary nonfoil of the set, else of its parent set, else of the card.
     """
-    plain = rows[(rows["treatment"] == ORDINARY) & (rows["finish"] == "nonfoil")]
-    if plain.empty:
-        return pd.Series(np.nan, rows.index)
-    of_set = plain.drop_duplicates("set").set_index("set")["scryfall_id"]
-    sets = store.tables.read("sets", ["set", "parent_set"], {"set": set(rows["set"])})
-    parents = rows["set"].map(sets.set_index("set")["parent_set"])
-    usual = ordinary_printing(plain, scope.as_of)
-    base = rows["set"].map(of_set).fillna(parents.map(of_set)).fillna(usual["scryfall_id"])
-    prices = fresh[fresh["finish"] == "nonfoil"].set_index(["scryfall_id", "market"])[
-        "native_price"
-    ]
-    wanted = pd.MultiIndex.from_arrays([base, rows["price_market"]])
-    premium = (rows["native_price"] / prices.reindex(wanted).to_numpy() - 1) * 100
-    is_base = (rows["scryfall_id"] == base) & (rows["finish"] == "nonfoil")
-    return premium.round(1).mask(is_base | rows["stale"].fillna(True).astype(bool))
+    ids, sets, treatment, finish, market = (
+        rows[name].tolist()
+        for name in ("scryfall_id", "set", "treatment", "finish", "price_market")
+    )
+    plain = [at for at in range(len(rows)) if (treatment[at], finish[at]) == (ORDINARY, "nonfoil")]
+    if not plain:
+        return np.full(len(rows), np.nan)
+    of_set = {sets[at]: at for at in reversed(plain)}
+    if lacking := set(sets) - set(of_set):
+        parents = store.tables.read("sets", ["set", "parent_set"], {"set": lacking}).to_numpy()
+        of_set |= {code: of_set[parent] for code, parent in parents if parent in of_set}
+        places = {ids[at]: at for at in plain}
+        usual = ordinary_printing(printings[printings["scryfall_id"].isin(places)], scope.as_of)
+        of_set = dict.fromkeys(lacking, places[usual["scryfall_id"]]) | of_set
+    each, base = np.arange(len(rows)), np.array([of_set[code] for code in sets])
+    column = np.array([scope.rank(name) for name in market])
+    prices = np.pad(prices, [(0, 0), (0, 1)], constant_values=np.nan)  # For those with no market.
+    premium = np.round((prices[each, column] / prices[base, column] - 1) * 100, 1)
+    return np.where(base == each, np.nan, premium)
 
 
 def _sales_seen(store: Store, scope: Scope, rows: pd.DataFrame) -> pd.Series:

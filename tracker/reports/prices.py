@@ -3,9 +3,11 @@
 from collections.abc import Collection
 from datetime import date, timedelta
 
+import numpy as np
 import pandas as pd
 
-from tracker.model.observations import COLUMNS, SERIES
+from tracker.model.days import day_number
+from tracker.model.observations import COLUMNS, SERIES, Flags, codes, day_numbers, series_bounds
 from tracker.model.scope import FRESH_DAYS, Scope
 from tracker.model.words import PAPER_MARKETS
 from tracker.reports.glitches import LOOK_BACK_DAYS, find_glitches
@@ -40,20 +42,30 @@ def read_prices(
     rows = read(ids, market=scope.markets)
     complete = set(PAPER_MARKETS) <= set(scope.markets)
     every_market = (lambda _: rows) if complete else read
-    return rows.assign(excluded=False if scope.raw else find_glitches(rows, every_market))
+    rows["excluded"] = False if scope.raw else find_glitches(rows, every_market)
+    return rows
 
 
-def in_window(rows: pd.DataFrame, scope: Scope) -> pd.Series:
+def in_window(rows: pd.DataFrame, scope: Scope) -> Flags:
     """Which of the rows of ``read_prices`` lie in the window."""
-    return (rows["day"] >= scope.first_day).astype(bool)
+    return day_numbers(rows["day"]) >= day_number(scope.first_day)
 
 
-def ended_offers(store: Store, scope: Scope, observations: pd.DataFrame) -> pd.Series:
+def only(observations: pd.DataFrame, **wanted: Collection[str]) -> pd.DataFrame:
+    """The observations that have one of the given words in each of those columns."""
+    keep = np.ones(len(observations), bool)
+    for name, words in wanted.items():
+        column = observations[name]
+        keep &= np.array([word in words for word in column.cat.categories], bool)[codes(column)]
+    return observations if keep.all() else observations.take(np.flatnonzero(keep))
+
+
+def ended_offers(store: Store, scope: Scope, observations: pd.DataFrame) -> Flags:
     """Which offers a later list of the shop showed to be sold out, or no longer wanted."""
-    ids = set(observations["scryfall_id"].unique())
-    gone = store.tables.read("unavailable", where={"scryfall_id": ids})
-    rows = (
-        observations[[*SERIES, "day"]].astype(dict.fromkeys(SERIES, "str")).merge(gone, how="left")
-    )
-    ended = (rows["last_listed"] > rows["day"]) & (rows["last_listed"] <= scope.as_of)
-    return ended.fillna(False).astype(bool).set_axis(observations.index)
+    bounds = series_bounds(observations)
+    series = list(zip(*(observations[name].array[bounds[:-1]] for name in SERIES), strict=True))
+    gone = store.tables.read("unavailable", where={"scryfall_id": {key[0] for key in series}})
+    keys = zip(*(gone[name].tolist() for name in SERIES), strict=True)
+    lacked = dict(zip(keys, day_numbers(gone["last_listed"]), strict=True))
+    days = np.repeat([lacked.get(key, 0) for key in series], np.diff(bounds))
+    return (days > day_numbers(observations["day"])) & (days <= day_number(scope.as_of))

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from datetime import date
 
+import numpy as np
 import pandas as pd
 
 from tracker.matching.cards import check_set, find_card
@@ -12,6 +13,7 @@ from tracker.model.observations import VARIANT
 from tracker.model.phrases import choose, listed
 from tracker.model.rates import Converter
 from tracker.model.scope import Scope
+from tracker.model.tables import order_by
 from tracker.model.words import FINISHES, SHOPS, market_titles
 from tracker.reports.prices import in_window, read_prices
 from tracker.reports.report import Report, make_report
@@ -68,16 +70,18 @@ def variants_of(printings: pd.DataFrame, scope: Scope) -> pd.DataFrame:
     return list_variants(printings[printings["paper"]] if scope.paper else printings)
 
 
-def variants_in_order(printings: pd.DataFrame, scope: Scope) -> pd.DataFrame:
+def variants_in_order(printings: pd.DataFrame, scope: Scope, by_name: bool = True) -> pd.DataFrame:
     """The same by name, release, set, number and finish."""
     variants = variants_of(printings, scope)
-    finish = pd.Index(FINISHES[::-1]).get_indexer(pd.Index(variants["finish"]))
-    order = ["name", "released", "set", "number_order", "collector_number", "scryfall_id", "later"]
-    return (
-        variants.assign(number_order=number_order(variants["collector_number"]), later=-finish)
-        .sort_values(order, kind="stable", ignore_index=True)
-        .drop(columns=["number_order", "later"])
+    numbers, finish = variants["collector_number"], variants["finish"].array
+    order = order_by(
+        *(variants[name] for name in ["name"] * by_name + ["released", "set"]),
+        number_order(numbers),
+        numbers,
+        variants["scryfall_id"],
+        np.select([finish == name for name in FINISHES], range(len(FINISHES)), len(FINISHES)),
     )
+    return variants.take(order).reset_index(drop=True)
 
 
 def market_figures(

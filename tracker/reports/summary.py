@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from urllib.parse import urlencode
 
+import numpy as np
 import pandas as pd
 
 from tracker.matching.cards import find_card
@@ -17,7 +18,7 @@ from tracker.model.words import EBAY_CATEGORY
 from tracker.reports import facts, lineage, ranges
 from tracker.reports.facts import Row
 from tracker.reports.languages import Version, printed_versions
-from tracker.reports.prices import in_window, read_prices
+from tracker.reports.prices import in_window, only
 from tracker.reports.report import Report, make_report
 from tracker.reports.rulings import ruling_rows
 from tracker.store.store import Store
@@ -27,6 +28,7 @@ _MARKET = [
     "market", *_PRICE, "low", "high", "mean", "observations", "stock", "buy", "buy_day", "excluded",
 ]  # fmt: skip
 _CURRENT = list(dict.fromkeys([*_PRICE, *ranges.COLUMNS[ranges.COLUMNS.index("low") :]]))
+_RELATIVE = ["scryfall_id", "name", "set", "collector_number", "treatment", "finishes", "language"]
 _POINT = ["finish", "market", "day", "cents"]
 _TREND_STEPS = 30
 
@@ -98,30 +100,24 @@ def summarise_card(store: Store, scope: Scope, card: str, language: str | None =
     unpriced = not any(finish.markets for finish in finishes)
     if unpriced and (advice := ranges.why_window_is_empty(store, scope)):
         notes.append(advice)
-    family = printings[printings["set"] == chosen["set"]]
-    family = family.assign(
-        treatment=treatments(family), order=number_order(family["collector_number"])
+    in_set = printings[printings["set"] == chosen["set"]]
+    family = [
+        row | {"treatment": name}
+        for row, name in zip(records(in_set), treatments(in_set), strict=True)
+    ]
+    order = dict(
+        zip(in_set["collector_number"], number_order(in_set["collector_number"]), strict=True)
     )
-    family = family.sort_values(["order", "collector_number"])
-    printing = facts.printing_facts(store, family[family["scryfall_id"] == scryfall_id])
+    family.sort(key=lambda row: (order[row["collector_number"]], row["collector_number"]))
+    printing = facts.printing_facts(
+        store, next(r for r in family if r["scryfall_id"] == scryfall_id)
+    )
     return Summary(
         printing,
         scope,
         language,
         finishes,
-        records(
-            family[
-                [
-                    "scryfall_id",
-                    "name",
-                    "set",
-                    "collector_number",
-                    "treatment",
-                    "finishes",
-                    "language",
-                ]
-            ]
-        ),
+        [{name: row[name] for name in _RELATIVE} for row in family],
         make_report(store, relatives.rows[lineage.COLUMNS], notes),
         facts.card_facts(store, chosen["oracle_id"]),
         facts.artist_facts(store, printing),
@@ -137,14 +133,15 @@ def _finishes(
     scryfall_id = str(printing["scryfall_id"])
 
     def own(rows: pd.DataFrame, columns: list[str]) -> list[Row]:
-        return records(rows.loc[rows["scryfall_id"] == scryfall_id, ["finish", *columns]])
+        at = np.flatnonzero(rows["scryfall_id"].array == scryfall_id)
+        return records(rows, ["finish", *columns], at)
 
     variants = own(relatives.rows, _CURRENT)
     markets = own(relatives.markets, [*_MARKET, "verdict", "spread"])
     unpriced = any(variant["price"] is None for variant in variants)
     earlier = own(_earlier(store, scope, scryfall_id), _PRICE) if unpriced else []
-    prices = read_prices(store, scope, [scryfall_id])
-    points = records(prices.loc[in_window(prices, scope) & ~prices["excluded"], _POINT])
+    prices = only(relatives.offers, scryfall_id=[scryfall_id], measure=["price"])
+    points = records(prices, _POINT, np.flatnonzero(in_window(prices, scope) & ~prices["excluded"]))
     finishes = []
     for variant in variants:
         finish = variant["finish"]

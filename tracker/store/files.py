@@ -126,6 +126,12 @@ class Between(NamedTuple):
     high: str
 
 
+class Containing(NamedTuple):
+    """Text that has this in it, in any case."""
+
+    part: str
+
+
 Where: TypeAlias = Mapping[str, Collection[str] | Between]
 
 
@@ -168,10 +174,15 @@ def _matches(column: pa.ChunkedArray, values: Collection[str] | Between) -> pa.C
     def test(texts: pa.Array) -> pa.Array:
         if isinstance(values, Between):
             return pc.and_(pc.greater_equal(texts, wanted[0]), pc.less(texts, wanted[1]))
+        if isinstance(values, Containing):
+            encoded = pc.dictionary_encode(texts)
+            return pc.match_substring(encoded.dictionary, values.part, ignore_case=True).take(
+                encoded.indices
+            )
         return pc.is_in(texts, wanted)
 
     if not pa.types.is_dictionary(column.type):
-        return test(column)
+        return test(column.combine_chunks())
     found = [test(chunk.dictionary).take(chunk.indices) for chunk in column.chunks]
     return pa.chunked_array(found, pa.bool_())
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import date
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 from typing import TypeVar
 
@@ -47,6 +47,8 @@ _Result = TypeVar("_Result")
 
 def in_threads(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
     """Map over independent shards or files on a capped number of threads."""
+    if len(items := list(items)) == 1:
+        return [work(items[0])]
     pool = ThreadPoolExecutor(_THREADS)
     try:
         return list(pool.map(work, items))
@@ -146,11 +148,19 @@ class Prices:
         columns: Sequence[str],
     ) -> pd.DataFrame:
         where, months = {"scryfall_id": ids, **where}, self._months(first, last)
-        tables = [
-            self._groups(month, shard, where, columns)
-            for shard in _shards_of(ids)
-            for month in months
-        ]
+
+        def of_file(place: tuple[str, str]) -> pa.Table:
+            table = self._groups(place[1], place[0], where, columns)
+            # Single printings are a sliver of their row groups, which must not all be held.
+            return table if isinstance(ids, Between) else rows_where(table, {"scryfall_id": ids})
+
+        # Threads are for a read that is not already one piece of a larger job.
+        places = list(product(_shards_of(ids), months))
+        tables = (
+            in_threads(of_file, places)
+            if len(places) > 3 * len(months)
+            else list(map(of_file, places))
+        )
         return runs.joined(tables or [_EMPTY.select(columns)], where, first, last)
 
     def has_any(self) -> bool:
