@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -59,11 +59,12 @@ class Context:
     held_days: set[date]  # Recent days whose prices this feed delivered, and the store still has.
     lost_days: set[date]  # Those that have gone from the store since, wholly or in part.
     dearest_holdings: Callable[[], list[str]]  # Their printings; dear to work out.
+    matcher: Callable[[], OfferMatcher]  # Made on first use, after the catalog is stored.
 
-    @cached_property
+    @property
     def offers(self) -> OfferMatcher:
-        """The matcher for a shop's rows; made on first use, after the catalog is stored."""
-        return OfferMatcher(self.tables)
+        """The matcher for a shop's rows."""
+        return self.matcher()
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from tracker.feeds.http import Http
 from tracker.feeds.mtgjson_prices import Meta, PriceFile
 from tracker.model.days import days_ending
 from tracker.model.errors import BadFileError, FeedError, InputError
-from tracker.model.tables import UUID_PATTERN, make_table, to_frame
+from tracker.model.tables import UUID_PATTERN, make_table, places_in, to_frame
 
 BASE = "https://mtgjson.com/api/v5"
 WINDOW_DAYS = 91  # The day of the build and the 90 before it.
@@ -165,7 +165,7 @@ def _known_ids(context: Context) -> pd.DataFrame:
     ids = ids.merge(scryfall, how="left", on="scryfall_id", suffixes=("", "_scryfall"))
     # MTGJSON matches Cardmarket's products itself. An id missing on either side is no difference.
     same = (ids["cardmarket_id"] == ids["cardmarket_id_scryfall"]).fillna(True).astype(bool)
-    listed = ids["scryfall_id"].isin(scryfall["scryfall_id"])
+    listed = places_in(ids["scryfall_id"], scryfall["scryfall_id"]) >= 0
     return ids[["uuid", "scryfall_id"]].assign(same_product=same, listed=listed)
 
 

@@ -13,7 +13,7 @@ from tracker.feeds.feed import Context, Delivery, Step, check_mostly_readable, d
 from tracker.feeds.http import Http, Secret
 from tracker.model.days import latest_day, today
 from tracker.model.errors import BadFileError
-from tracker.model.observations import VARIANT, make_observations, to_cents
+from tracker.model.observations import VARIANT, categorical, make_observations, to_cents
 from tracker.model.tables import make_table
 
 _Document = TypeVar("_Document")
@@ -51,10 +51,11 @@ def observations(
     offers: pd.DataFrame, market: str, feed: str, day: date, measures: Sequence[str]
 ) -> list[pd.DataFrame]:
     """Matched offers, with a column for each measure and perhaps ``stock``, as observations."""
+    ids, finishes = (categorical(offers[name]) for name in VARIANT)
     return [
         make_observations(
-            scryfall_id=offers["scryfall_id"],
-            finish=offers["finish"],
+            scryfall_id=ids,
+            finish=finishes,
             market=market,
             measure=measure,
             day=day,

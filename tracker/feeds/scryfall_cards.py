@@ -18,7 +18,7 @@ from tracker.feeds.feed import Delivery, check_mostly_readable
 from tracker.matching.names import FACE_JOINT
 from tracker.model.days import latest_day
 from tracker.model.errors import BadFileError
-from tracker.model.observations import make_observations, to_cents
+from tracker.model.observations import categorical, make_observations, to_cents
 from tracker.model.tables import CARD_FACE, PRINTING_FACE, TABLES, UUID_PATTERN, to_frame
 
 Uuid = Annotated[str, msgspec.Meta(pattern=f"^{UUID_PATTERN}\\Z")]
@@ -264,7 +264,7 @@ def _observations(prices: pd.DataFrame, day: date, delivery: Delivery) -> pd.Dat
         delivery.skipped["that are not numbers"] += garbled
     markets, finishes = (pd.Categorical(words) for words in zip(*_PRICES.values(), strict=True))
     return make_observations(
-        scryfall_id=pd.Categorical(prices["scryfall_id"].astype("str")).take(row),
+        scryfall_id=categorical(prices["scryfall_id"].astype("str")).take(row),
         finish=finishes.take(column),
         market=markets.take(column),
         measure="price",

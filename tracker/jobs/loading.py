@@ -1,10 +1,10 @@
 """From a feed's delivery into the store; shared by downloads and saved files."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date, timedelta
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import pandas as pd
@@ -13,6 +13,7 @@ from tracker.feeds.feed import Context, Delivery
 from tracker.jobs.importing import match_again
 from tracker.jobs.results import FeedResult
 from tracker.jobs.screening import Screening
+from tracker.matching.offers import OfferMatcher
 from tracker.matching.variants import VariantGate
 from tracker.model import days as calendar
 from tracker.model.errors import BadFileError, InputError, StoreError
@@ -34,7 +35,14 @@ _PART_OF_A_LIST = ("unavailable",)  # Tables that are set aside with their price
 _NOT_A_LIST = ("ebay",)  # A few sales a day; the screening is for whole price lists.
 
 
-def context_for(writer: Writer, feed: str) -> Context:
+def one_matcher(store: Store) -> Callable[[], OfferMatcher]:
+    """A matcher for several feeds, all of which come after any change to the catalog."""
+    return cache(partial(OfferMatcher, store.tables))
+
+
+def context_for(
+    writer: Writer, feed: str, matcher: Callable[[], OfferMatcher] | None = None
+) -> Context:
     """What a feed may know of the store."""
     store, memory = writer.store, writer.memory(feed)
     covered = {date.fromisoformat(day): set(of) for day, of in memory.get(_COVERED, {}).items()}
@@ -42,7 +50,13 @@ def context_for(writer: Writer, feed: str) -> Context:
     lost = {day for day, shards in covered.items() if not shards <= held.get(day, set())}
     lost |= set(map(date.fromisoformat, memory.get(_LOST, ())))
     return Context(
-        store.tables, store.settings, memory, set(covered) - lost, lost, partial(_dearest, store)
+        store.tables,
+        store.settings,
+        memory,
+        set(covered) - lost,
+        lost,
+        partial(_dearest, store),
+        matcher or one_matcher(store),
     )
 
 

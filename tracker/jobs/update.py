@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tracker.feeds.feed import Context, Feed, Step
 from tracker.feeds.http import Http, check_mirror
 from tracker.feeds.registry import REGISTRY
-from tracker.jobs.loading import context_for, recorded_run, stage
+from tracker.jobs.loading import context_for, one_matcher, recorded_run, stage
 from tracker.jobs.results import FeedResult
 from tracker.model.errors import (
     BadFileError,
@@ -71,11 +71,12 @@ def _plan(
     writer: Writer, http: Http, feeds: Sequence[Feed], results: dict[str, FeedResult]
 ) -> dict[str, _Plan]:
     plans: dict[str, _Plan] = {}
+    matcher = one_matcher(writer.store)  # It is large, and must not outlive the price lists.
     for feed in feeds:
         with _isolated(results[feed.name], "its listing"):
             writer.store.settings.keys.require(*feed.keys)
             if not feed.needs_catalog or writer.store.has_catalog or "scryfall" in plans:
-                context = context_for(writer, feed.name)
+                context = context_for(writer, feed.name, None if feed.late else matcher)
                 plans[feed.name] = _Plan(context, feed.plan(http, context))
     return plans
 

@@ -11,7 +11,7 @@ from tracker.matching.holding_names import ART, TOKEN, cards_named
 from tracker.matching.holding_sets import SetFinder
 from tracker.matching.names import FACE_JOINT, name_key
 from tracker.matching.offers import number_digits, plain_number
-from tracker.matching.variants import survivors
+from tracker.matching.variants import current_ids, survivors
 from tracker.model.languages import ENGLISH
 from tracker.model.tables import Tables
 from tracker.model.words import FINISHES
@@ -94,7 +94,7 @@ class Candidates:
 
     def _by_id(self, claims: pd.DataFrame) -> pd.DataFrame:
         printings, ids = self.printings, claims["given_id"]
-        ids = ids.map(survivors(self._tables)).astype("str").fillna(ids)
+        ids = current_ids(ids, survivors(self._tables))
         asked = claims[["claim"]].assign(scryfall_id=ids)[ids != ""]
         own = asked.merge(printings[["scryfall_id", "at"]])
         # Some apps give the id of a translation, which has its English printing's set and number.

@@ -3,9 +3,12 @@
 import re
 import unicodedata
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from tracker.model.tables import make_table
+from tracker.model.tables import make_table, to_frame
 
 FACE_JOINT = " // "
 NAMING_COLUMNS = ["oracle_id", "name", "layout", "set_type", "faces", "flavor_name", "printed_name"]
@@ -15,11 +18,14 @@ _NOT_PLAYED = ("token", "double_faced_token", "emblem", "art_series", "front_car
 _LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o"})
 # Only Latin accents: the voicing marks of Japanese tell words apart.
 _SILENT = re.compile("[\u0300-\u036f'’‘`´ʼ.]")
+_PLAIN = re.compile("[A-Za-z0-9]+(?: [A-Za-z0-9]+)*")
 _BREAKS = re.compile("[^\\w\u3099\u309a]+")
 
 
 def name_key(name: str) -> str:
     """A name without its case, accents and punctuation."""
+    if _PLAIN.fullmatch(name):  # As most names are.
+        return name.lower()
     text = unicodedata.normalize("NFKD", name.replace("´", "")).casefold().translate(_LIGATURES)
     return _BREAKS.sub(" ", _SILENT.sub("", text)).strip() or text.strip()
 
@@ -40,7 +46,9 @@ def index_names(printings: pd.DataFrame, type_lines: pd.DataFrame) -> pd.DataFra
     cards = printings[["oracle_id"]].assign(
         rank=(extra * 6 + art * 6 + (printings["set_type"] == "funny"))
     )
-    two_faced = printings["faces"].dropna().explode().dropna().struct.explode()
+    faces = pa.chunked_array(printings["faces"].array.__arrow_array__()).combine_chunks()
+    two_faced = to_frame(pa.Table.from_struct_array(pc.list_flatten(faces)))
+    two_faced.index = pd.Index(np.asarray(pc.list_parent_indices(faces)))
     spellings = [
         (0, printings["name"]),
         (2, two_faced["name"]),

@@ -6,18 +6,24 @@ row's name, number, language and finish agree with it. A row that is in doubt pr
 
 import re
 from collections import Counter
+from functools import reduce
 
 import numpy as np
 import pandas as pd
 from rapidfuzz import fuzz
 
 from tracker.matching.names import FACE_JOINT, name_key
-from tracker.matching.variants import list_variants, survivors
+from tracker.matching.variants import current_ids, list_variants, survivors
 from tracker.model.observations import VARIANT
-from tracker.model.tables import Tables
+from tracker.model.tables import Tables, by_spelling, places_in
 
 MATCHED, SKIPPED, CONFLICTING = "matched", "skipped", "conflicting"
 _CLAIMS = ["scryfall_id", "name", "set", "number", "language"]
+_ADDRESS = ["set", "number", "finish"]
+_COMPARED = [
+    "scryfall_id", "name", "flavor_name", "set", "number", "language", "plain", "family_size",
+    "finish_count",
+]  # fmt: skip
 _PRODUCTS = ["tcgplayer_id", "tcgplayer_etched_id", "cardmarket_id"]
 _MARKS = ["promo", "promo_types", "set_type"]
 _DECORATION = re.compile(r"\s*[(\[][^()\[\]]*[)\]]| Token\b")
@@ -26,12 +32,22 @@ _TYPO = 90  # Per cent of likeness that still counts as the same name.
 
 def plain_number(numbers: pd.Series) -> pd.Series:
     """Collector numbers without case or padding: ``JS047SB`` is ``js47sb``."""
-    return numbers.str.lower().str.replace(r"(^|\D)0+(\d)", r"\1\2", regex=True)
+    return by_spelling(
+        numbers, lambda each: each.str.lower().str.replace(r"(^|\D)0+(\d)", r"\1\2", regex=True)
+    )
 
 
 def number_digits(numbers: pd.Series) -> pd.Series:
     """The last run of digits in each collector number."""
-    return plain_number(numbers).str.replace(r"^(?:.*\D)?(\d+)\D*$", r"\1", regex=True)
+    last = r"^(?:.*\D)?(\d+)\D*$"
+    return by_spelling(
+        numbers, lambda each: plain_number(each).str.replace(last, r"\1", regex=True)
+    )
+
+
+def _keys(rows: pd.DataFrame, names: list[str]) -> pd.Series:
+    """Several columns as one text, which is missing if any of them is."""
+    return reduce(lambda key, more: key + " " + more, (rows[name] for name in names))
 
 
 def _same_name(offered: str, *known: str) -> bool:
@@ -61,7 +77,7 @@ class OfferMatcher:
         printings = printings[printings["paper"]]
         self.set_codes = set(printings["set"].unique())
         self._survivors = survivors(tables)
-        tags = printings["promo_types"].explode().dropna().astype("str")
+        tags = printings["promo_types"].list.flatten().astype("str")
         tagged = printings.index.isin(tags.index[~tags.str.match("universesbeyond|boosterfun|ff")])
         self.variants = list_variants(
             printings.drop(columns=_MARKS).assign(
@@ -73,16 +89,15 @@ class OfferMatcher:
                 family_size=printings.groupby(["oracle_id", "set"])["set"].transform("size"),
             )
         )
-        self._by_id = self.variants.set_index(VARIANT)
+        self._by_id = _keys(self.variants, VARIANT)
         self._by_address = self._addresses()
 
-    def _addresses(self) -> pd.DataFrame:
-        address = ["set", "number", "finish"]
-        own = self.variants.drop_duplicates(address, keep=False)
+    def _addresses(self) -> pd.Series:
+        """The variants' keys by set, number and finish, under the variants' positions."""
+        own = _keys(self.variants, _ADDRESS).drop_duplicates(keep=False)
         # Some foils are printings of their own with a star, which shops leave off.
-        starred = own[own["number"].str.endswith("★") & (own["finish"] != "nonfoil")]
-        twins = starred.assign(number=starred["number"].str.removesuffix("★"))
-        return pd.concat([own, twins]).drop_duplicates(address).set_index(address, drop=False)
+        starred = own[own.str.contains("★ ", regex=False) & ~own.str.endswith(" nonfoil")]
+        return pd.concat([own, starred.str.replace("★ ", " ", regex=False)])
 
     def match(self, offers: pd.DataFrame, rows: int, tally: Counter[str]) -> pd.DataFrame:
         """The offers that clearly fit one variant, with its id and its printing's ``finish_count``.
@@ -93,12 +108,12 @@ class OfferMatcher:
         claims = offers.reindex(columns=[*_CLAIMS, "finish"]).astype("str")
         claims = claims.mask(claims == "")
         ids = claims["scryfall_id"].str.lower()
-        claims["scryfall_id"] = ids.map(self._survivors).astype("str").fillna(ids)
+        claims["scryfall_id"] = current_ids(ids, self._survivors)
         claims["set"], claims["number"] = claims["set"].str.lower(), plain_number(claims["number"])
 
-        by_id = self._look_up(self._by_id, claims)
-        by_id["scryfall_id"] = claims["scryfall_id"].where(by_id["name"].notna())
-        by_address = self._look_up(self._by_address, claims)
+        at_id = self._look_up(self._by_id, claims, VARIANT)
+        at_number = self._look_up(self._by_address, claims, _ADDRESS)
+        by_id, by_address = self._at(at_id), self._at(at_number)
         at_address = by_address["scryfall_id"] == by_id["scryfall_id"]
         elsewhere = ~at_address & self._named_alike(claims, by_address, ~at_address)
         # Shops number some old sets in their own way, which is harmless where a card comes once.
@@ -110,7 +125,8 @@ class OfferMatcher:
         believed = by_id["scryfall_id"].notna() & number_fits & ~elsewhere
         believed &= claims["name"].isna() | self._named_alike(claims, by_id, believed)
         found = claims["scryfall_id"].isna() & elsewhere
-        printing = by_id.where(believed, by_address.where(found))
+        variant = np.select([believed, found], [at_id, at_number], -1)
+        printing = self._at(variant)
         fits = (believed | found) & (
             claims["language"].isna() | (claims["language"] == printing["language"])
         )
@@ -121,18 +137,22 @@ class OfferMatcher:
         candidates = offers.assign(
             scryfall_id=printing["scryfall_id"],
             finish_count=printing["finish_count"],
+            variant=variant,
             evidence=believed.astype(int) + (at_address | found),
         )[fits]
-        best = candidates.groupby(VARIANT)["evidence"].transform("max") == candidates["evidence"]
-        chosen = candidates[best].drop_duplicates(VARIANT, keep=False)
+        best = candidates.groupby("variant")["evidence"].transform("max") == candidates["evidence"]
+        chosen = candidates[best].drop_duplicates("variant", keep=False)
         matched, claiming = chosen["row"].nunique(), candidates["row"].nunique()
         tally.update({MATCHED: matched, SKIPPED: rows - claiming, CONFLICTING: claiming - matched})
-        return chosen.drop(columns="evidence")
+        return chosen.drop(columns=["variant", "evidence"])
 
     @staticmethod
-    def _look_up(variants: pd.DataFrame, claims: pd.DataFrame) -> pd.DataFrame:
-        keys = pd.MultiIndex.from_frame(claims[list(map(str, variants.index.names))])
-        return variants.reindex(keys).set_axis(claims.index)
+    def _look_up(keys: pd.Series, claims: pd.DataFrame, names: list[str]) -> np.ndarray:
+        """Each claim's position among the variants, or -1."""
+        return np.asarray(np.append(keys.index, -1)[places_in(_keys(claims, names), keys)])
+
+    def _at(self, positions: np.ndarray) -> pd.DataFrame:
+        return self.variants[_COMPARED].reindex(positions).reset_index(drop=True)
 
     @staticmethod
     def _named_alike(claims: pd.DataFrame, printings: pd.DataFrame, among: pd.Series) -> pd.Series:

@@ -1,14 +1,16 @@
 """Deciding which observations belong to a variant that the catalog knows."""
 
 from collections import Counter
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tracker.model.observations import codes
-from tracker.model.tables import Tables
+from tracker.model.observations import Flags, Ints, codes
+from tracker.model.tables import Tables, order_by, places_in
 
 UNKNOWN_ID = "for an id that the catalog lacks"
 NO_SUCH_FINISH = "for a finish that the printing lacks"
@@ -37,8 +39,13 @@ def survivors(tables: Tables) -> dict[str, str]:
 
 def under_current_ids(tables: Tables, rows: pd.DataFrame) -> pd.DataFrame:
     """Rows that were stored with ids which Scryfall may since have merged away."""
-    ids = rows["scryfall_id"]
-    return rows.assign(scryfall_id=ids.map(survivors(tables)).astype("str").fillna(ids))
+    return rows.assign(scryfall_id=current_ids(rows["scryfall_id"], survivors(tables)))
+
+
+def current_ids(ids: pd.Series, heirs: Mapping[str, str]) -> pd.Series:
+    """Ids with the ``survivors`` in place of those that were merged away."""
+    moved = places_in(ids, list(heirs)) >= 0
+    return ids.mask(moved, ids[moved].map(heirs)).astype("str") if moved.any() else ids
 
 
 def list_variants(printings: pd.DataFrame) -> pd.DataFrame:
@@ -56,23 +63,34 @@ class VariantGate:
 
     def __init__(self, tables: Tables) -> None:
         printings = tables.read("printings", ["scryfall_id", "finishes"])
-        variants = list_variants(printings)
+        printings = printings.take(order_by(printings["scryfall_id"]))
+        variants = list_variants(printings.assign(at=np.arange(len(printings))))
         self._survivors = survivors(tables)
-        self._ids = pd.Index(printings["scryfall_id"], dtype=object)
-        self._finishes = pd.Index(sorted({*variants["finish"], "foil"}), dtype=object)
+        self._ids: Any = pd.CategoricalDtype(pd.Index(printings["scryfall_id"]))
+        self._finishes = ["foil", *sorted(set(variants["finish"].unique()) - {"foil"})]
         # The spare last row and column answer for the -1 of an unknown id or finish.
-        self._exists = np.zeros((len(self._ids) + 1, len(self._finishes) + 1), bool)
-        self._exists[
-            self._ids.get_indexer(pd.Index(variants["scryfall_id"], dtype=object)),
-            self._finishes.get_indexer(pd.Index(variants["finish"], dtype=object)),
-        ] = True
+        self._exists = np.zeros((len(printings) + 1, len(self._finishes) + 1), bool)
+        self._exists[variants["at"], places_in(variants["finish"], self._finishes)] = True
 
     def objections(self, observations: pd.DataFrame) -> "pd.Categorical[str]":
         """For each row, why it cannot be stored; the empty text where it can."""
-        printing = self._ids.get_indexer(self._current_ids(observations))
-        printing = printing[codes(observations["scryfall_id"])]
-        finish = self._finishes.get_indexer(observations["finish"].cat.categories.astype(object))
-        reason = np.where(self._exists[printing, finish[codes(observations["finish"])]], 0, 2)
+        reasons = self._reasons(observations, self._printings(observations)[0])
+        return pd.Categorical.from_codes(reasons, pd.Index(_REASONS))
+
+    def _printings(self, observations: pd.DataFrame) -> tuple[Ints, Flags]:
+        """Each row's place in the catalog, and whether it came under an id that was merged away."""
+        ids, rows = observations["scryfall_id"].cat.categories, codes(observations["scryfall_id"])
+        place = places_in(ids, self._ids.categories)
+        merged = places_in(ids, list(self._survivors))
+        if (moved := merged >= 0).any():
+            heirs = places_in(list(self._survivors.values()), self._ids.categories)
+            place = np.where(moved, heirs[merged], place)
+        return place[rows], moved[rows]
+
+    def _reasons(self, observations: pd.DataFrame, printing: Ints) -> Ints:
+        finish = places_in(observations["finish"].cat.categories, self._finishes)
+        exists = self._exists[printing, finish[codes(observations["finish"])]]
+        reason = np.where(exists, np.int8(0), np.int8(2))
         reason[printing < 0] = 1
         # Cardmarket has one foil figure a product, and none for etched.
         doubtful = np.flatnonzero(
@@ -83,9 +101,9 @@ class VariantGate:
                 | ((observations["finish"] == "nonfoil") & (observations["measure"] == "low"))
             )
         )
-        has_foil = self._exists[printing[doubtful], self._finishes.get_loc("foil")]
+        has_foil = self._exists[printing[doubtful], 0]
         reason[doubtful[has_foil & (reason[doubtful] == 0)]] = 3
-        return pd.Categorical.from_codes(reason, pd.Index(_REASONS))
+        return reason
 
     def admit(
         self, observations: pd.DataFrame, skipped: Counter[str]
@@ -94,16 +112,12 @@ class VariantGate:
 
         Both carry current ids. The rows left out are added to ``skipped``.
         """
-        reasons = self.objections(observations).codes
+        printing, moved = self._printings(observations)
+        reasons = self._reasons(observations, printing)
+        ids = pd.Categorical.from_codes(printing, dtype=self._ids, validate=False)
+        rows = observations.assign(scryfall_id=ids)
+        if not reasons.any() and not moved.any():
+            return rows, rows[:0]
         counts = np.bincount(reasons, minlength=len(_REASONS))
         skipped.update({_REASONS[i]: int(counts[i]) for i in range(1, len(_REASONS)) if counts[i]})
-        rows = observations[reasons == 0] if counts[1:].any() else observations
-        old_ids, new_ids = rows["scryfall_id"].cat.categories, self._current_ids(rows)
-        moved = np.asarray(old_ids.astype(object) != new_ids)[codes(rows["scryfall_id"])]
-        known = new_ids.where(self._ids.get_indexer(new_ids) >= 0)
-        rows = rows.assign(scryfall_id=pd.Categorical(known).take(codes(rows["scryfall_id"])))
-        return (rows[~moved], rows[moved]) if moved.any() else (rows, rows[:0])
-
-    def _current_ids(self, observations: pd.DataFrame) -> pd.Index:
-        ids = observations["scryfall_id"].cat.categories.tolist()
-        return pd.Index([self._survivors.get(old, old) for old in ids], dtype=object)
+        return rows[(reasons == 0) & ~moved], rows[(reasons == 0) & moved]

@@ -50,6 +50,14 @@ def to_cents(amounts: "pd.Series | NDArray[np.float64]") -> Ints:
     return np.where((cents > 0) & (cents <= MAX_CENTS), cents, 0).astype(np.int64)
 
 
+def categorical(words: "pd.Series | pd.Categorical[Any]") -> "pd.Categorical[Any]":
+    """Words as codes, without the sorting that pandas would spend time on."""
+    if isinstance(words.dtype, pd.CategoricalDtype):
+        return pd.Categorical(words)
+    numbers, spellings = pd.factorize(words)
+    return pd.Categorical.from_codes(numbers, pd.Index(spellings), validate=False)
+
+
 def make_observations(
     *,
     scryfall_id: Words,
@@ -67,7 +75,7 @@ def make_observations(
     def words(value: Words) -> "pd.Categorical[Any]":
         if isinstance(value, str):
             return pd.Categorical.from_codes(np.zeros(size, np.int8), pd.Index([value]))
-        return pd.Categorical(value)
+        return categorical(value)
 
     markets = words(market)
     currencies = pd.Categorical([MARKETS[name].currency for name in markets.categories])

@@ -1,6 +1,6 @@
 """Every table but the prices: its columns, key and order."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -239,3 +239,22 @@ def order_by(*columns: Any) -> np.ndarray:
     return np.asarray(
         pc.sort_indices(pa.table(keys), [(key, "ascending") for key in keys]), np.int64
     )
+
+
+def places_in(values: Any, known: Any) -> np.ndarray:
+    """Where each text is first found among the ``known``, or -1. Far quicker than pandas' ways."""
+    found = pc.index_in(as_texts(values), as_texts(known), skip_nulls=True)
+    return np.asarray(found.fill_null(-1))
+
+
+def as_texts(column: Any) -> pa.Array:
+    """A column or list of texts as one Arrow array."""
+    array = pa.array(column, from_pandas=True).cast(pa.large_string())
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+
+
+def by_spelling(texts: pd.Series, change: Callable[[pd.Series], pd.Series]) -> pd.Series:
+    """Apply a dear change once to each spelling of a column that repeats itself."""
+    numbers, spellings = pd.factorize(texts)
+    changed = change(pd.Series(spellings, dtype="str")).array
+    return pd.Series(changed.take(numbers, allow_fill=True), texts.index)

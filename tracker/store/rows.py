@@ -39,15 +39,16 @@ def compact(table: pa.Table) -> pa.Table:
     columns = []
     for column in table.columns:
         array = column.combine_chunks()
-        if pa.types.is_dictionary(array.type):
-            order = np.asarray(pc.sort_indices(array.dictionary))
-            if (np.diff(order.astype(np.int64)) < 0).any():
-                new_codes = pa.array(np.argsort(order).astype(np.int32)).take(array.indices)
-                array = pa.DictionaryArray.from_arrays(
-                    new_codes, array.dictionary.take(order), safe=False
-                )
-        columns.append(array)
+        columns.append(_sorted_words(array) if pa.types.is_dictionary(array.type) else array)
     return pa.table(columns, schema=table.schema)
+
+
+def _sorted_words(array: pa.DictionaryArray) -> pa.DictionaryArray:
+    if not pc.any(pc.greater(array.dictionary[:-1], array.dictionary[1:])).as_py():
+        return array
+    order = np.asarray(pc.sort_indices(array.dictionary))
+    new_codes = pa.array(np.argsort(order).astype(np.int32)).take(array.indices)
+    return pa.DictionaryArray.from_arrays(new_codes, array.dictionary.take(order), safe=False)
 
 
 def numbers(table: pa.Table, name: str) -> Ints:

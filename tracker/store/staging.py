@@ -18,10 +18,11 @@ import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from tracker.model.days import numbered_day
-from tracker.model.tables import TABLES, to_frame
+from tracker.model.tables import TABLES, places_in, to_frame
 from tracker.store import rows
 from tracker.store.files import DamagedError, read_parquet, read_record, replacing, write_json
 from tracker.store.prices import SHARDS
@@ -57,7 +58,8 @@ class Batch:
         days = rows.numbers(table, "day")
         span = np.arange(days.min(), days.max() + 1).astype("datetime64[D]")
         months, month_of_day = np.unique(span.astype("datetime64[M]"), return_inverse=True)
-        shard_of_id = np.array([SHARDS.index(word[0]) for word in rows.words(table, "scryfall_id")])
+        initials = pc.utf8_slice_codeunits(table["scryfall_id"].chunk(0).dictionary, 0, 1)
+        shard_of_id = places_in(initials, list(SHARDS))
         shards = shard_of_id.astype(np.uint16)[rows.numbers(table, "scryfall_id")]
         part = (month_of_day * len(SHARDS)).astype(np.uint16)[days - days.min()] + shards
         for key in np.flatnonzero(np.bincount(days * len(SHARDS) + shards)):

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from tracker.matching.names import NAMING_COLUMNS, index_names, index_translated_names
-from tracker.model.tables import TABLES, to_frame
+from tracker.model.tables import TABLES, as_texts, places_in, to_frame
 from tracker.store.files import open_parquet, read_parquet, release_memory, replacing
 
 # Small groups, so that looking up one card unpacks a sliver of the file.
@@ -119,5 +120,9 @@ def widened(table: pa.Table, schema: pa.Schema) -> pa.Table:
 
 
 def _shares_key(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> pd.Series:
-    found = rows[key].merge(others[key].drop_duplicates(), how="left", indicator=True)
-    return (found["_merge"] == "both").set_axis(rows.index)
+    def joined(frame: pd.DataFrame) -> pa.Array:
+        parts = (as_texts(frame[name]) for name in key)
+        joint = pa.scalar("\0", pa.large_string())
+        return pc.binary_join_element_wise(*parts, joint, null_handling="replace")
+
+    return pd.Series(places_in(joined(rows), joined(others)) >= 0, rows.index)
