@@ -97,7 +97,8 @@ class OfferMatcher:
         own = _keys(self.variants, _ADDRESS).drop_duplicates(keep=False)
         # Some foils are printings of their own with a star, which shops leave off.
         starred = own[own.str.contains("★ ", regex=False) & ~own.str.endswith(" nonfoil")]
-        return pd.concat([own, starred.str.replace("★ ", " ", regex=False)])
+        unstarred: pd.Series = starred.str.replace("★ ", " ", regex=False)
+        return pd.concat([own, unstarred])
 
     def match(self, offers: pd.DataFrame, rows: int, tally: Counter[str]) -> pd.DataFrame:
         """The offers that clearly fit one variant, with its id and its printing's ``finish_count``.
