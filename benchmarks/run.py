@@ -218,11 +218,11 @@ class Bench:
         old = fixtures.copy_of(self.home, "old", years)
         for words in ["show", self.card], ["ranges"]:
             runs = (
-                self.ask(home, *words, "--format", "csv", output=home.name)
+                self.ask(home, *words, "--format", "csv", output=f"{home.name}.csv")
                 for home in (old, self.home)
             )
-            ours, base = side_by_side(self.repeats * (3 - len(words) % 2 * 2), *runs)
-            answers.same_prices(self.folder / old.name, self.folder / self.home.name)
+            ours, base = side_by_side(self.repeats * (3 if "show" in words else 1), *runs)
+            answers.same_prices(old.with_suffix(".csv"), self.home.with_suffix(".csv"))
             yield f"{words[0]} with 900 days stored", ours, "with 90 days", base, 1.2
         ours, base = side_by_side(
             self.repeats, partial(self.ordinary_day, years), self.ordinary_day

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 
 
 def run() -> None:
@@ -9,6 +10,8 @@ def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # There is no linear algebra here.
     # Imports make some 200,000 objects that all live on, so collecting early finds nothing.
     gc.set_threshold(500_000)
+    # A thread that is back from Arrow or NumPy should not wait 5 ms for one that parses.
+    sys.setswitchinterval(0.0005)
     from tracker.cli import main
 
     try:

@@ -44,7 +44,8 @@ def repair(cli, status=0):
 def rewrite(path, change, **options):
     table = pq.read_table(path)
     about = pq.read_metadata(path).metadata
-    changed = pa.Table.from_pylist(change(table.to_pylist()), table.schema)
+    schema = pa.schema([field.with_nullable(True) for field in table.schema])
+    changed = pa.Table.from_pylist(change(table.to_pylist()), schema)
     about = {key: value for key, value in about.items() if key.startswith(b"tracker")}
     pq.write_table(changed.replace_schema_metadata(about), path, **options)
 

@@ -6,8 +6,8 @@ from tests.support.feeds import TODAY, ago, card, some_id
 from tests.support.running import Cli
 from tracker.matching.suggestions import suggest
 from tracker.model.tables import TABLES, make_table
-from tracker.reports import ranges
 from tracker.reports.search import SORTS
+from tracker.store.prices import Prices
 from tracker.store.store import Store
 
 ONE = ["nonfoil"]
@@ -239,13 +239,13 @@ def test_a_wrong_value_is_refused(cli, flags, message):
     [("--limit 1", [MACE]), ("--colour u --sort price --limit 1", [PIRATE, RAT])],
 )
 def test_only_the_prices_that_are_needed_are_read(cli, monkeypatch, flags, printings):
-    asked, read = set(), ranges.read_prices
+    asked, read = set(), Prices.read
 
-    def watched(store, scope, ids):
+    def watched(self, ids, *rest):
         asked.update(ids)
-        return read(store, scope, ids)
+        return read(self, ids, *rest)
 
-    monkeypatch.setattr(ranges, "read_prices", watched)
+    monkeypatch.setattr(Prices, "read", watched)
     found(cli, flags)
     assert asked == {printing["id"] for printing in printings}
 

@@ -56,3 +56,12 @@ def test_a_reader_that_a_whole_move_overtakes_sees_every_observation_once(cli, m
     monkeypatch.setattr(prices, "read_groups", read_and_be_overtaken)
     assert observations(cli) == len(EARLIER)
     assert not writers
+
+
+def test_the_catalog_read_in_small_pieces_gives_the_same_rows(demo, monkeypatch):
+    questions = [["ranges", "--by-market", "--market", "all"], ["collection", "history"]]
+    whole = [demo.rows(*words) for words in questions]
+    monkeypatch.setattr("tracker.store.prices._PIECE_BYTES", 15_000)
+    monkeypatch.setattr("tracker.store.prices._PIECE_MONTHS", 40)
+    assert len(whole[0]) > 1000
+    assert [demo.rows(*words) for words in questions] == whole

@@ -5,7 +5,7 @@ series stay bytes, which are joined and parsed in one go by Arrow's CSV reader.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from datetime import date
 from pathlib import Path
@@ -72,6 +72,9 @@ class PriceFile:
         self._delivery = delivery
 
     def __iter__(self) -> Iterator[pd.DataFrame]:
+        return unpack.ahead(self._parsed())
+
+    def _parsed(self) -> Generator[pd.DataFrame, None, None]:
         for piece in self._pieces():
             try:
                 document = msgspec.json.decode(piece, type=_Document)

@@ -35,7 +35,7 @@ _PRICES = {
     "tix": ("cardhoarder", "nonfoil"),
 }
 _ESSENTIAL = ("prices", "games", "digital", "lang", "simulated")  # Beside the required fields.
-_CHUNK = 10_000
+_CHUNK = 500  # Few enough to stay in the processor's cache.
 
 
 class _Prices(msgspec.Struct, frozen=True, gc=False):
@@ -133,26 +133,26 @@ def read_cards(objects: Iterable[bytes | msgspec.Raw], day: date) -> Delivery:
         raise BadFileError(f"it is dated {day}, which is in the future")
     delivery = Delivery()
     printings, prices = [], []
-    best: dict[str | None, _Card] = {}
+    best: dict[str | None, tuple[tuple[bool, bool, int], _Card]] = {}
     for chunk in _chunks(objects, delivery):
         printings.append(_table("printings", chunk, day, faces=_faces(chunk, PRINTING_FACE)))
-        prices.append(_prices(chunk))
+        prices += [(card.scryfall_id, *msgspec.structs.astuple(card.prices)) for card in chunk]
         for card in chunk:
-            rival = best.setdefault(card.oracle_id, card)
-            if rival is not card and _completeness(card) > _completeness(rival):
-                best[card.oracle_id] = card
+            rival, completeness = best.get(card.oracle_id), _completeness(card)
+            if rival is None or completeness > rival[0]:
+                best[card.oracle_id] = completeness, card
         delivery.simulated |= any(card.simulated for card in chunk)
     check_mostly_readable(sum(map(len, printings)), delivery.unreadable, "Scryfall cards")
-    cards = [_front(card) for card in best.values()]
+    cards = [_front(card) for _, card in best.values()]
     delivery.tables = {
         "cards": to_frame(
             _table("cards", cards, day, faces=_faces(cards, CARD_FACE), legalities=_legal(cards))
         ),
-        "printings": to_frame(pa.concat_tables(printings)).drop_duplicates(
+        "printings": to_frame(pa.concat_tables(printings).combine_chunks()).drop_duplicates(
             "scryfall_id", keep="last"
         ),
     }
-    delivery.observations = [_observations(pd.concat(prices, ignore_index=True), day, delivery)]
+    delivery.observations = [_observations(np.array(prices, object), day, delivery)]
     return delivery
 
 
@@ -210,7 +210,9 @@ def _salvage(text: bytes | msgspec.Raw) -> _Card | None:
 
 
 def _completeness(card: _Card) -> tuple[bool, bool, int]:
-    has_text = any(face.oracle_text is not None for face in (card, *card.card_faces))
+    has_text = card.oracle_text is not None or any(
+        face.oracle_text is not None for face in card.card_faces
+    )
     return card.layout != "reversible_card", has_text, len(card.legalities)
 
 
@@ -251,20 +253,16 @@ def _legal(cards: Sequence[_Card]) -> pa.Array:
     return pa.array(map(formats, texts), pa.map_(pa.string(), pa.string())).take(which)
 
 
-def _prices(cards: Sequence[_Card]) -> pd.DataFrame:
-    rows = [(card.scryfall_id, *msgspec.structs.astuple(card.prices)) for card in cards]
-    return pd.DataFrame(rows, columns=["scryfall_id", *_PRICES], dtype=object)
-
-
-def _observations(prices: pd.DataFrame, day: date, delivery: Delivery) -> pd.DataFrame:
-    values = prices[list(_PRICES)].to_numpy()
-    row, column = np.nonzero(pd.notna(values))
-    amounts = pd.to_numeric(pd.Series(values[row, column]), errors="coerce")
+def _observations(prices: np.ndarray, day: date, delivery: Delivery) -> pd.DataFrame:
+    """``prices`` has a row for each printing: its id, then its ``_PRICES``."""
+    which, spellings = pd.factorize(prices[:, 1:].ravel())
+    row, column = np.divmod(np.flatnonzero(which >= 0), len(_PRICES))
+    amounts = pd.to_numeric(pd.Series(spellings), errors="coerce").take(which[which >= 0])
     if garbled := int(amounts.isna().sum()):
         delivery.skipped["that are not numbers"] += garbled
     markets, finishes = (pd.Categorical(words) for words in zip(*_PRICES.values(), strict=True))
     return make_observations(
-        scryfall_id=categorical(prices["scryfall_id"].astype("str")).take(row),
+        scryfall_id=categorical(pd.Series(prices[:, 0], dtype="str")).take(row),
         finish=finishes.take(column),
         market=markets.take(column),
         measure="price",

@@ -2,7 +2,6 @@
 
 import bz2
 import codecs
-import gzip
 import io
 import lzma
 import zipfile
@@ -12,12 +11,16 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from itertools import filterfalse
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
+
+import pyarrow as pa
 
 from tracker.feeds import limits
 from tracker.model.errors import BadFileError
 
 BLOCK = 8 << 20
+
+_Item = TypeVar("_Item")
 
 
 class _Capped(io.BufferedIOBase):
@@ -37,14 +40,23 @@ class _Capped(io.BufferedIOBase):
         return block
 
 
+class _Generous(io.FileIO):
+    """Gives ``lzma`` more than the 8 kB that it asks for, which it keeps until it needs them."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        return super().read(BLOCK // 8)
+
+
 def _open(path: Path, stack: ExitStack) -> IO[bytes] | io.BufferedIOBase:
     file = stack.enter_context(path.open("rb"))
     magic = file.read(6)
     file.seek(0)
+    # Unpacking in small steps would wait for the parser to give up the interpreter after each.
     if magic.startswith(b"\x1f\x8b"):
-        return stack.enter_context(gzip.open(file))
+        stream: IO[bytes] = stack.enter_context(pa.input_stream(path, "gzip"))
+        return stream
     if magic == b"\xfd7zXZ\0":
-        return stack.enter_context(lzma.open(file))
+        return stack.enter_context(lzma.open(stack.enter_context(_Generous(path))))
     if magic.startswith(b"BZh"):
         return stack.enter_context(bz2.open(file))
     if magic.startswith(b"PK"):
@@ -74,17 +86,32 @@ def opened(path: Path) -> Iterator[io.BufferedIOBase]:
     except (OSError, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
         if isinstance(error, OSError) and error.errno:  # gzip and bz2 raise theirs without one.
             raise
-        raise BadFileError(f"it cannot be unpacked ({error})") from None
+        cut = "Truncated" in str(error)
+        raise BadFileError(
+            "it is cut short" if cut else f"it cannot be unpacked ({error})"
+        ) from None
+
+
+def ahead(items: Generator[_Item, None, None]) -> Generator[_Item, None, None]:
+    """The same items. A thread makes the next while the caller works on this one."""
+    with closing(items), ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = pool.submit(next, items, None)
+            yield item
 
 
 def blocks(path: Path, size: int = BLOCK) -> Generator[bytes, None, None]:
-    """A file's unpacked bytes. The next block is unpacked while the caller parses this one."""
-    with opened(path) as file, ThreadPoolExecutor(1) as pool:
-        block = file.read(size).removeprefix(codecs.BOM_UTF8)
-        while block:
-            ahead = pool.submit(file.read, size)
-            yield block
-            block = ahead.result()
+    """A file's unpacked bytes."""
+
+    def unpacked() -> Generator[bytes, None, None]:
+        with opened(path) as file:
+            block = file.read(size).removeprefix(codecs.BOM_UTF8)
+            while block:
+                yield block
+                block = file.read(size)
+
+    return ahead(unpacked())
 
 
 def head(path: Path) -> bytes:

@@ -6,7 +6,6 @@ row's name, number, language and finish agree with it. A row that is in doubt pr
 
 import re
 from collections import Counter
-from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,7 @@ from rapidfuzz import fuzz
 from tracker.matching.names import FACE_JOINT, name_key
 from tracker.matching.variants import current_ids, list_variants, survivors
 from tracker.model.observations import VARIANT
-from tracker.model.tables import Tables, by_spelling, places_in
+from tracker.model.tables import JOINT, Tables, by_spelling, joined_texts, places_in
 
 MATCHED, SKIPPED, CONFLICTING = "matched", "skipped", "conflicting"
 _CLAIMS = ["scryfall_id", "name", "set", "number", "language"]
@@ -43,11 +42,6 @@ def number_digits(numbers: pd.Series) -> pd.Series:
     return by_spelling(
         numbers, lambda each: plain_number(each).str.replace(last, r"\1", regex=True)
     )
-
-
-def _keys(rows: pd.DataFrame, names: list[str]) -> pd.Series:
-    """Several columns as one text, which is missing if any of them is."""
-    return reduce(lambda key, more: key + " " + more, (rows[name] for name in names))
 
 
 def _same_name(offered: str, *known: str) -> bool:
@@ -89,16 +83,16 @@ class OfferMatcher:
                 family_size=printings.groupby(["oracle_id", "set"])["set"].transform("size"),
             )
         )
-        self._by_id = _keys(self.variants, VARIANT)
+        self._by_id = joined_texts(self.variants, VARIANT)
         self._by_address = self._addresses()
 
     def _addresses(self) -> pd.Series:
         """The variants' keys by set, number and finish, under the variants' positions."""
-        own = _keys(self.variants, _ADDRESS).drop_duplicates(keep=False)
+        own = joined_texts(self.variants, _ADDRESS).drop_duplicates(keep=False)
         # Some foils are printings of their own with a star, which shops leave off.
-        starred = own[own.str.contains("★ ", regex=False) & ~own.str.endswith(" nonfoil")]
-        unstarred: pd.Series = starred.str.replace("★ ", " ", regex=False)
-        return pd.concat([own, unstarred])
+        starred = own[own.str.contains(f"★{JOINT}", regex=False) & ~own.str.endswith("nonfoil")]
+        both: pd.Series = pd.concat([own, starred.str.replace(f"★{JOINT}", JOINT, regex=False)])
+        return both
 
     def match(self, offers: pd.DataFrame, rows: int, tally: Counter[str]) -> pd.DataFrame:
         """The offers that clearly fit one variant, with its id and its printing's ``finish_count``.
@@ -150,7 +144,7 @@ class OfferMatcher:
     @staticmethod
     def _look_up(keys: pd.Series, claims: pd.DataFrame, names: list[str]) -> np.ndarray:
         """Each claim's position among the variants, or -1."""
-        return np.asarray(np.append(keys.index, -1)[places_in(_keys(claims, names), keys)])
+        return np.asarray(np.append(keys.index, -1)[places_in(joined_texts(claims, names), keys)])
 
     def _at(self, positions: np.ndarray) -> pd.DataFrame:
         return self.variants[_COMPARED].reindex(positions).reset_index(drop=True)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -66,7 +65,7 @@ class VariantGate:
         printings = printings.take(order_by(printings["scryfall_id"]))
         variants = list_variants(printings.assign(at=np.arange(len(printings))))
         self._survivors = survivors(tables)
-        self._ids: Any = pd.CategoricalDtype(pd.Index(printings["scryfall_id"]))
+        self._ids = pd.Index(printings["scryfall_id"])
         self._finishes = ["foil", *sorted(set(variants["finish"].unique()) - {"foil"})]
         # The spare last row and column answer for the -1 of an unknown id or finish.
         self._exists = np.zeros((len(printings) + 1, len(self._finishes) + 1), bool)
@@ -80,10 +79,13 @@ class VariantGate:
     def _printings(self, observations: pd.DataFrame) -> tuple[Ints, Flags]:
         """Each row's place in the catalog, and whether it came under an id that was merged away."""
         ids, rows = observations["scryfall_id"].cat.categories, codes(observations["scryfall_id"])
-        place = places_in(ids, self._ids.categories)
+        place = np.full(len(ids) + 1, -1, np.int32)
+        # This way round only the few are hashed. The catalog's other ids land in the spare place.
+        place[places_in(self._ids, ids)] = np.arange(len(self._exists) - 1)
+        place = place[:-1]
         merged = places_in(ids, list(self._survivors))
         if (moved := merged >= 0).any():
-            heirs = places_in(list(self._survivors.values()), self._ids.categories)
+            heirs = places_in(list(self._survivors.values()), self._ids)
             place = np.where(moved, heirs[merged], place)
         return place[rows], moved[rows]
 
@@ -114,7 +116,10 @@ class VariantGate:
         """
         printing, moved = self._printings(observations)
         reasons = self._reasons(observations, printing)
-        ids = pd.Categorical.from_codes(printing, dtype=self._ids, validate=False)
+        used = np.zeros(len(self._exists), bool)
+        used[printing] = True
+        numbers = np.append(np.cumsum(used[:-1], dtype=np.int32) - 1, np.int32(-1))[printing]
+        ids = pd.Categorical.from_codes(numbers, self._ids[used[:-1]], validate=False)
         rows = observations.assign(scryfall_id=ids)
         if not reasons.any() and not moved.any():
             return rows, rows[:0]

@@ -36,9 +36,10 @@ def day_numbers(column: pd.Series) -> Ints:
     return np.asarray(pa.array(column).cast(pa.int32()))
 
 
-def day_column(numbers: Ints) -> pd.arrays.ArrowExtensionArray:
-    """Day numbers as a column of days."""
-    return pd.arrays.ArrowExtensionArray(pa.array(numbers, pa.int32()).cast(pa.date32()))
+def day_column(numbers: Ints, known: Flags | None = None) -> pd.arrays.ArrowExtensionArray:
+    """Day numbers as a column of days; those that are not ``known`` are missing."""
+    days = pa.array(numbers, pa.int32(), mask=None if known is None else ~known)
+    return pd.arrays.ArrowExtensionArray(days.cast(pa.date32()))
 
 
 def to_cents(amounts: "pd.Series | NDArray[np.float64]") -> Ints:

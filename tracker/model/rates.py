@@ -19,7 +19,7 @@ NO_RATE = -1
 
 def divide_half_up(numerators: Ints, denominators: Ints) -> Ints:
     """Exact division of whole numbers that are not negative, with halves rounded up."""
-    return np.asarray((2 * numerators + denominators) // (2 * denominators), np.int64)
+    return np.asarray((numerators + (denominators >> 1)) // denominators, np.int64)
 
 
 class Converter:
@@ -57,13 +57,12 @@ class Converter:
 
     def convert(self, observations: pd.DataFrame, wanted: Flags | None = None) -> Ints:
         """Each observation's cents in the user's currency; ``NO_RATE`` also for the unwanted."""
-        wanted = np.ones(len(observations), bool) if wanted is None else wanted
-        cents = np.where(wanted, observations["cents"].to_numpy(np.int64), NO_RATE)
+        cents = observations["cents"].to_numpy(np.int64, copy=True)
         days, currencies = day_numbers(observations["day"]), codes(observations["currency"])
+        wanted = np.ones(len(observations), bool) if wanted is None else wanted
+        cents[~wanted] = NO_RATE
         for code, source in enumerate(observations["currency"].cat.categories):
-            if source != self._currency and len(
-                rows := np.flatnonzero((currencies == code) & wanted)
-            ):
+            if source != self._currency and (rows := (currencies == code) & wanted).any():
                 cents[rows] = self._from(source, cents[rows], days[rows])
         return cents
 
@@ -74,17 +73,20 @@ class Converter:
         times, over = (self._scaled.get(c, nothing)[place] for c in (self._currency, source))
         rated = (times > 0) & (over > 0)
         common = np.gcd(times, over).clip(1)
-        day = days - span[0]
-        times, over = (times // common)[day], (over // common).clip(1)[day]
+        times, over = times // common, (over // common).clip(1)
+        day = np.subtract(days, span[0], dtype=np.intp)
         fits = int(cents.max()) * int(times.max()) < 2**61
-        converted = divide_half_up((cents if fits else cents.astype(object)) * times, over)
+        converted = divide_half_up(
+            (cents if fits else cents.astype(object)) * times[day], over[day]
+        )
         with self._lock:
-            if missing := int((~rated[day]).sum()):
-                self._left_out += missing
+            if not rated.all() and (missing := ~rated[day]).any():
+                converted[missing] = NO_RATE
+                self._left_out += int(missing.sum())
                 self._unrated.add(source)
             if rated[-1] and span[-1] - self._days[place[-1] - 1] > _OLD_RATE_DAYS:
                 self._old_rate = max(self._old_rate or 0, int(self._days[place[-1] - 1]))
-        return np.where(rated[day], converted, NO_RATE)
+        return converted
 
     def notes(self) -> list[str]:
         """What the reader must know about the conversions so far."""

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 UUID_PATTERN = "[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}"
+JOINT = "\x1f"
 
 _TEXT = pa.string()
 _TEXTS = pa.list_(_TEXT)
@@ -251,6 +252,13 @@ def as_texts(column: Any) -> pa.Array:
     """A column or list of texts as one Arrow array."""
     array = pa.array(column, from_pandas=True).cast(pa.large_string())
     return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+
+
+def joined_texts(rows: pd.DataFrame, names: Sequence[str]) -> pd.Series:
+    """Several columns as one text, with ``JOINT`` between them."""
+    parts = [*(as_texts(rows[name]) for name in names), pa.scalar(JOINT, pa.large_string())]
+    joined = pc.binary_join_element_wise(*parts, null_handling="replace")
+    return pd.Series(pd.array(joined, "str"), rows.index)
 
 
 def by_spelling(texts: pd.Series, change: Callable[[pd.Series], pd.Series]) -> pd.Series:

@@ -55,7 +55,7 @@ def watch_conditions(store: Store, scope: Scope) -> Iterator[Condition]:
     )
     for (currency, days), part in watched.groupby(["limit_currency", "move_days"]):
         terms = store.settings.scope(scope.as_of, currency=str(currency))
-        for row in records(with_moves(store, terms, part, int(str(days))).rows):
+        for row in records(with_moves(store, terms, part, int(str(days)), settled=True).rows):
             yield from _of_variant(row | {"window": terms.days}, terms)
 
 

@@ -69,7 +69,7 @@ def crosscheck(store: Store, scope: Scope, card: str, finish: str | None = None)
 def read_offers(store: Store, scope: Scope, variants: pd.DataFrame) -> pd.DataFrame:
     """All that a comparison goes by: the variants' prices and buy prices, with stock."""
     ids = set(variants["scryfall_id"].tolist())
-    return read_prices(store, scope, ids, ("price", "buy"), stock=True)
+    return read_prices(store, scope, ids, ("price", "buy"), detail=True)
 
 
 def compare_markets(
@@ -89,7 +89,6 @@ def compare_markets(
     source = grid.filled(cells, np.arange(len(figures)))
     variant, market = at = np.nonzero(~np.isnan(source) | ~np.isnan(buy))
     taken = np.nan_to_num(source[at], nan=-1).astype(int)
-    days = day_column(np.nan_to_num(buy_day[at]).astype(int))
     columns: dict[str, Any] = {name: variants[name].array.take(variant) for name in VARIANT}
     columns |= {name: figures[name].array.take(taken, allow_fill=True) for name in _FIGURES}
     columns |= {
@@ -98,9 +97,7 @@ def compare_markets(
         "excluded": np.nan_to_num(excluded[at]).astype(np.int64),
         "stock": pd.array(stock[at], "Int32"),
         "buy": buy[at],
-        "buy_day": days.take(
-            np.where(np.isnan(buy[at]), -1, np.arange(len(days))), allow_fill=True
-        ),
+        "buy_day": day_column(np.nan_to_num(buy_day[at]).astype(int), ~np.isnan(buy[at])),
         "spread": spread[variant],
         "verdict": pd.array(verdict[variant], "str"),
     }

@@ -77,8 +77,7 @@ def compared_lineage(store: Store, scope: Scope, printings: pd.DataFrame) -> Lin
 
     asks = np.where(np.isin(wide.markets, SHOPS), markets.price, np.nan)
     cheapest = np.nan_to_num(asks, nan=np.inf).argmin(axis=1)
-    each, asked = np.arange(len(rows)), ~np.isnan(asks).all(axis=1)
-    ask_days = day_column(np.nan_to_num(markets.day[each, cheapest]).astype(int))
+    each, asked = np.arange(len(rows)), ~np.isnan(np.fmin.reduce(asks, axis=1))
     stock = np.where(np.isnan(markets.stock).all(axis=1), np.nan, np.nansum(markets.stock, axis=1))
     cards = store.tables.read(
         "cards", ["oracle_id", "reserved", "edhrec_rank"], {"oracle_id": set(rows["oracle_id"])}
@@ -89,7 +88,7 @@ def compared_lineage(store: Store, scope: Scope, printings: pd.DataFrame) -> Lin
         "ask_market": pd.array(wide.markets, "str").take(
             np.where(asked, cheapest, -1), allow_fill=True
         ),
-        "ask_day": ask_days.take(np.where(asked, each, -1), allow_fill=True),
+        "ask_day": day_column(np.nan_to_num(markets.day[each, cheapest]).astype(int), asked),
         "stock": pd.array(stock, "Int32"),
         "buy_ratio": np.round(np.fmax.reduce(markets.buy / asks, axis=1) * 100, 1),
         **{

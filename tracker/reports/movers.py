@@ -3,9 +3,10 @@
 All of it is judged within one market and in its own currency, without glitches or stale prices.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ import pandas as pd
 from tracker.matching.cards import check_set
 from tracker.model.days import day_number
 from tracker.model.errors import InputError
-from tracker.model.observations import VARIANT, Ints, reduce_between
+from tracker.model.observations import VARIANT, day_column, reduce_between
 from tracker.model.phrases import choose
 from tracker.model.rates import Converter
 from tracker.model.scope import FRESH_DAYS, Scope
@@ -21,7 +22,7 @@ from tracker.reports import ranges
 from tracker.reports.holdings import held_variants
 from tracker.reports.lists import watched_variants
 from tracker.reports.report import Report, make_report
-from tracker.reports.series import CHANGES, DAY_BITS, earlier_rows, per_cent
+from tracker.reports.series import CHANGES, Tracks
 from tracker.store.store import Store
 
 RISE, FALL, HIGH, LOW = KINDS = "rise", "fall", "high", "low"
@@ -54,25 +55,20 @@ def check_move_days(days: int) -> int:
     return days
 
 
-def move_figures(
-    scope: Scope, days: int, keys: Ints, cents: Ints, newest: Ints
-) -> dict[str, np.ndarray]:
-    """What ``summarise`` adds for each series, in cents of its own currency.
-
-    ``prior_*`` are the window's extremes before the newest observation, and ``settled_*`` those up
-    to a week before it. Both are unknown for a series that is too young.
-    """
-    earlier, found = earlier_rows(keys, newest, days)
-    day = keys[newest] & ((1 << DAY_BITS) - 1)
-    first = np.searchsorted(keys, keys[newest] - day + day_number(scope.first_day)).clip(max=newest)
-    old_enough = keys[newest] - keys[first] >= max(min(_SHORTEST_HISTORY, scope.days // 3), 1)
+def _move_figures(
+    scope: Scope, days: int, lulls: Mapping[str, int], tracks: Tracks
+) -> dict[str, Any]:
+    cents, day = tracks.cents, tracks.days[tracks.newest]
+    earlier, found = tracks.earlier(days)
     figures = {
-        "change_percent": np.where(found, per_cent(cents[earlier], cents[newest]), np.nan),
+        "change_percent": np.where(found, tracks.change_from(earlier), np.nan),
         "earlier_cents": np.where(found, cents[earlier], np.nan),
-        "earlier_age": np.where(found, keys[newest] - keys[earlier], 0),
+        "earlier_day": day_column(tracks.days[earlier], known=found),
     }
-    week_before = np.searchsorted(keys, keys[newest] - FRESH_DAYS, "right")
-    for name, end in ("prior", newest), ("settled", week_before):
+    first = tracks.first_from(day_number(scope.first_day)).clip(max=tracks.newest)
+    old_enough = day - tracks.days[first] >= max(min(_SHORTEST_HISTORY, scope.days // 3), 1)
+    for name, lull in lulls.items():
+        end = tracks.first_from(day - lull + 1).clip(first)
         for word, extreme in (HIGH, np.maximum), (LOW, np.minimum):
             values = reduce_between(extreme, cents, first, end)
             figures[f"{name}_{word}"] = np.where(old_enough & (first < end), values, np.nan)
@@ -80,19 +76,26 @@ def move_figures(
 
 
 def with_moves(
-    store: Store, scope: Scope, variants: pd.DataFrame, days: int, everything: bool = False
+    store: Store,
+    scope: Scope,
+    variants: pd.DataFrame,
+    days: int,
+    everything: bool = False,
+    settled: bool = False,
 ) -> Report:
-    """The variants with the figures of ``ranges`` and of their moves, unfinished."""
+    """The variants with the figures of ``ranges`` and of their moves, unfinished.
+
+    ``prior_*`` are the window's extremes before the newest observation, and ``settled_*`` those up
+    to a week before it: in cents of the market's currency, and unknown for a young series.
+    """
     converter = Converter(store.tables, scope.currency)
-    more = partial(move_figures, scope, check_move_days(days))
+    lulls = {"prior": 1} | ({"settled": FRESH_DAYS} if settled else {})
+    more = partial(_move_figures, scope, check_move_days(days), lulls)
     rows = ranges.priced_variants(store, scope, variants, converter, everything, more)
-    ages = pd.to_timedelta(rows["earlier_age"].where(rows["earlier_cents"].notna()), "D")
-    earlier_day = rows["price_day"].astype("datetime64[s]") - ages
     rows = rows.assign(
         market_currency=rows["native_currency"],
         market_price=rows["native_price"],
         earlier_price=rows["earlier_cents"] / 100,
-        earlier_day=earlier_day.astype(rows["price_day"].dtype),
     )
     return Report(rows, (*converter.notes(), *ranges.why_no_prices(store, scope, rows)))
 
@@ -101,7 +104,7 @@ def pick_movers(rows: pd.DataFrame, question: Question) -> pd.DataFrame:
     """Of the rows of ``with_moves``: each kind in turn, the furthest first."""
     if not 0 <= question.min_price < np.inf:
         raise InputError(f"{question.min_price} is not a least price. Give an amount such as 0.50.")
-    rows = rows[~rows["stale"].fillna(True).astype(bool)]
+    fresh = ~rows["stale"].fillna(True).astype(bool)
     now, change = np.rint(rows["market_price"] * 100), rows["change_percent"]
     # A card that fell through the floor is news, as is one that rose through it.
     dearer = (rows["price"] * np.maximum(rows["earlier_cents"] / now, 1)).round(2)
@@ -114,7 +117,9 @@ def pick_movers(rows: pd.DataFrame, question: Question) -> pd.DataFrame:
     parts: list[pd.DataFrame] = []
     for kind in dict.fromkeys(choose("kind", name, KINDS) for name in question.kinds):
         size, worth = by_kind[kind]
-        found = rows.assign(kind=kind, size=size)[(size > 0) & (worth >= question.min_price)]
+        size = size[fresh & (size > 0) & (worth >= question.min_price)]
+        size = size.nlargest(question.limit, keep="all") if question.limit else size
+        found = rows.loc[size.index].assign(kind=kind, size=size)
         order = found.sort_values(["size", "price", *VARIANT], ascending=[False, False, True, True])
         parts.append(order[: question.limit or None])
     return pd.concat(parts)[COLUMNS].astype({"kind": "str"})

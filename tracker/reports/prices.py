@@ -1,7 +1,8 @@
 """The observations that a report works from."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import date, timedelta
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,8 @@ from tracker.reports.series import CHANGE_SLACK, CHANGES
 from tracker.store.files import Between
 from tracker.store.store import Store
 
+_Result = TypeVar("_Result")
+
 
 def _first_day_needed(scope: Scope) -> date:
     """The oldest day that a range, a change or the judging of a glitch depends on."""
@@ -27,13 +30,14 @@ def read_prices(
     scope: Scope,
     ids: Collection[str] | Between,
     measures: Collection[str] = ("price",),
-    stock: bool = False,
+    detail: bool = False,
 ) -> pd.DataFrame:
     """The scope's markets through the as-of day, sorted by series and day.
 
     The rows start well before the window. ``excluded`` marks the glitches, unless the scope is raw.
+    ``detail`` adds each row's stock and feed.
     """
-    columns = [name for name in COLUMNS if stock or name != "stock"]
+    columns = [name for name in COLUMNS if detail or name not in ("stock", "feed")]
 
     def read(ids: Collection[str] | Between, **where: Collection[str]) -> pd.DataFrame:
         where["measure"] = measures
@@ -44,6 +48,22 @@ def read_prices(
     every_market = (lambda _: rows) if complete else read
     rows["excluded"] = False if scope.raw else find_glitches(rows, every_market)
     return rows
+
+
+def map_prices(
+    store: Store,
+    scope: Scope,
+    ids: Collection[str] | None,
+    work: Callable[[pd.DataFrame], _Result],
+    measures: Collection[str] = ("price",),
+) -> list[_Result]:
+    """Work on what ``read_prices`` gives, in pieces. ``None`` is the whole catalog."""
+    return store.prices.map(
+        lambda piece: work(read_prices(store, scope, piece, measures)),
+        ids,
+        _first_day_needed(scope),
+        scope.as_of,
+    )
 
 
 def in_window(rows: pd.DataFrame, scope: Scope) -> Flags:

@@ -13,12 +13,11 @@ from tracker.model.observations import VARIANT
 from tracker.model.phrases import choose, listed
 from tracker.model.rates import Converter
 from tracker.model.scope import Scope
-from tracker.model.tables import order_by
+from tracker.model.tables import joined_texts, order_by, places_in
 from tracker.model.words import FINISHES, SHOPS, market_titles
-from tracker.reports.prices import in_window, read_prices
+from tracker.reports.prices import in_window, map_prices
 from tracker.reports.report import Report, make_report
 from tracker.reports.series import CHANGES, More, summarise
-from tracker.store.files import Between
 from tracker.store.store import Store
 
 COLUMNS = [
@@ -93,11 +92,10 @@ def market_figures(
     more: More | None = None,
 ) -> pd.DataFrame:
     """A row for each variant and market with a price, or only the one with the current price."""
-
-    def of_piece(piece: Collection[str] | Between) -> pd.DataFrame:
-        return figures_of(read_prices(store, scope, piece), scope, converter, current_only, more)
-
-    return pd.concat(store.prices.map(of_piece, ids), ignore_index=True)
+    pieces = map_prices(
+        store, scope, ids, lambda prices: figures_of(prices, scope, converter, current_only, more)
+    )
+    return pd.concat(pieces, ignore_index=True)
 
 
 def figures_of(
@@ -126,7 +124,12 @@ def figures_of(
 
 def with_figures(variants: pd.DataFrame, figures: pd.DataFrame, scope: Scope) -> pd.DataFrame:
     """Put figures beside variants; one without any has no price and no observations."""
-    rows = variants.merge(figures, how="left", on=VARIANT)
+    # Joined by number, as pandas takes long over a million ids.
+    known = joined_texts(variants, VARIANT)
+    left, right = (places_in(joined_texts(of, VARIANT), known) for of in (variants, figures))
+    figures = figures.drop(columns=VARIANT).assign(variant=right)
+    rows = variants.assign(variant=left).merge(figures, how="left", on="variant")
+    del rows["variant"]
     for name in _COUNTS:
         if rows[name].dtype != "int64":
             rows[name] = rows[name].fillna(0).astype("int64")

@@ -1,6 +1,6 @@
 """Where each card would bring the most, after fees and postage."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -16,10 +16,9 @@ from tracker.model.settings import Fees
 from tracker.model.words import SHOP_FLOOR_CENTS, SHOPS
 from tracker.reports import ranges
 from tracker.reports.holdings import IDENTITY, all_rows, chosen_collections, in_game, without_blanks
-from tracker.reports.prices import ended_offers, read_prices
+from tracker.reports.prices import ended_offers, map_prices
 from tracker.reports.report import Report, make_report
 from tracker.reports.valuation import discounted, discounts
-from tracker.store.files import Between
 from tracker.store.store import Store
 
 SELL, LIST, BULK, NO_PRICE = VERDICTS = "sell to shop", "list", "bulk", "no price"
@@ -91,8 +90,7 @@ def best_sales(store: Store, scope: Scope, name: str | None) -> Report:
 def _newest(store: Store, scope: Scope, ids: set[str]) -> pd.DataFrame:
     """Each variant's fresh buy price at a shop, and its fresh price on a marketplace."""
 
-    def of_piece(piece: Collection[str] | Between) -> pd.DataFrame:
-        rows = read_prices(store, scope, piece, ("price", "buy"))
+    def of_piece(rows: pd.DataFrame) -> pd.DataFrame:
         wanted = rows["market"].isin(_BUYERS) == (rows["measure"] == "buy")
         rows = rows[
             wanted & ~rows["excluded"] & (rows["day"] >= scope.first_fresh_day).astype(bool)
@@ -101,7 +99,7 @@ def _newest(store: Store, scope: Scope, ids: set[str]) -> pd.DataFrame:
         rows = rows[~ended_offers(store, scope, rows)]
         return rows.astype(dict.fromkeys([*SERIES, "currency"], "str"))
 
-    found = pd.concat(store.prices.map(of_piece, ids), ignore_index=True)
+    found = pd.concat(map_prices(store, scope, ids, of_piece, ("price", "buy")), ignore_index=True)
     return found[[*VARIANT, "market", "day", "cents", "currency"]]
 
 

@@ -1,7 +1,7 @@
 """The inner loop of every price report: one row of figures for each variant and market."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -22,15 +22,42 @@ from tracker.model.scope import Scope
 
 CHANGES = {f"change_{days}d": days for days in (7, 30, 90)}
 CHANGE_SLACK = 7  # The earlier price may be this many days older than asked.
-DAY_BITS = 24
 _REDUCTIONS = np.minimum, np.maximum, np.add
 _WORDS = {name: name for name in (*VARIANT, "feed")}
 _WORDS |= {"price_market": "market", "native_currency": "currency"}
 _MONEY = {"low", "high", "mean", "price", "native_price", "pooled_low", "pooled_high"}
 
-# Further columns, from each observation's series and day as one key, its cents, and the places of
-# the series' newest observations.
-More: TypeAlias = Callable[[Ints, Ints, Ints], dict[str, np.ndarray]]
+
+class Tracks(NamedTuple):
+    """Some series, each a stretch of these rows from its ``oldest`` to its ``newest``."""
+
+    days: Ints
+    cents: Ints
+    oldest: Ints
+    newest: Ints
+
+    def first_from(self, day: Ints | int) -> Ints:
+        """Each series' first row of that day or later, or else the one after its newest."""
+        before = self.oldest - 1
+        for bit in reversed(range(int((self.newest - before).max(initial=0)).bit_length())):
+            further = np.minimum(before + (1 << bit), self.newest)
+            before = np.where(self.days[further] < day, further, before)
+        return before + 1
+
+    def earlier(self, back: int) -> tuple[Ints, Flags]:
+        """The row that a change over so many days is from, and whether there is one."""
+        target = self.days[self.newest] - back
+        row = self.first_from(target + 1) - 1
+        return row, (row >= self.oldest) & (self.days[row] >= target - CHANGE_SLACK)
+
+    def change_from(self, row: Ints) -> np.ndarray:
+        """Per cent to one decimal; halves round away from zero."""
+        moved = self.cents[self.newest] - self.cents[row]
+        tenths = divide_half_up(np.abs(moved) * 1000, self.cents[row])
+        return np.asarray(np.sign(moved) * tenths / 10)
+
+
+More: TypeAlias = Callable[[Tracks], dict[str, Any]]  # Further columns.
 
 
 def summarise(
@@ -45,7 +72,7 @@ def summarise(
     ``prices`` is sorted by series and day, and ends at the as-of day. A series with nothing
     current gets no row. ``pooled_*`` and ``markets`` describe all of a variant's series.
     """
-    figures = _figures(prices, scope, converter, more)
+    figures, tracks = _figures(prices, scope, converter)
     figures |= _pooled(figures)
     market = figures["price_market"]
     rank = np.array([*map(scope.rank, market.categories)], int)[market.codes]
@@ -57,7 +84,12 @@ def summarise(
     else:
         order = np.lexsort((rank, variants))
     columns = {name: _finished(name, values, order) for name, values in figures.items()}
-    return pd.DataFrame(columns, copy=False)
+    tracks = tracks._replace(oldest=tracks.oldest[order], newest=tracks.newest[order])
+    for name, back in CHANGES.items():
+        earlier, found = tracks.earlier(back)
+        known = found & ~figures["stale"][order]
+        columns[name] = np.where(known, tracks.change_from(earlier), np.nan)
+    return pd.DataFrame(columns | (more(tracks) if more else {}), copy=False)
 
 
 def _finished(name: str, values: Any, order: Ints) -> Any:
@@ -71,30 +103,31 @@ def _finished(name: str, values: Any, order: Ints) -> Any:
 
 
 def _figures(
-    prices: pd.DataFrame, scope: Scope, converter: Converter, more: More | None
-) -> dict[str, Any]:
+    prices: pd.DataFrame, scope: Scope, converter: Converter
+) -> tuple[dict[str, Any], Tracks]:
     bounds = series_bounds(prices)
     days, cents = day_numbers(prices["day"]), prices["cents"].to_numpy()
-    series = np.arange(len(bounds) - 1) << DAY_BITS
-    keys = np.repeat(series, np.diff(bounds))
-    keys += days
-
     oldest = day_number(min(scope.first_day, scope.first_fresh_day))
-    values = converter.convert(prices, days >= oldest)
-    rated = np.flatnonzero(values != NO_RATE)
-    values, rated_keys = values[rated], keys[rated]
-    starts, inside, ends = (
-        np.searchsorted(rated_keys, series + day)
-        for day in (0, day_number(scope.first_day), 1 << DAY_BITS)
-    )
+    tracks = Tracks(days, cents, bounds[:-1], bounds[1:] - 1)
+    wanted = days >= oldest
+    values = converter.convert(prices, wanted)
+    starts, inside = tracks.first_from(oldest), tracks.first_from(day_number(scope.first_day))
+    ends, rows = bounds[1:], None
+    if ((values == NO_RATE) & wanted).any():  # Rare, and dear to allow for.
+        rows = np.flatnonzero(values != NO_RATE)
+        values = values[rows]
+        starts, inside, ends = (np.searchsorted(rows, at) for at in (starts, inside, ends))
     current_ones = starts < ends
     inside, ends = inside[current_ones], ends[current_ones]
     count = ends - inside
     low, high, total = (reduce_between(how, values, inside, ends) for how in _REDUCTIONS)
 
-    newest = rated[ends - 1]
+    newest = ends - 1 if rows is None else rows[ends - 1]
+    tracks = tracks._replace(oldest=tracks.oldest[current_ones], newest=newest)
     stale = days[newest] < day_number(scope.first_fresh_day)
-    figures: dict[str, Any] = {new: prices[old].array[newest] for new, old in _WORDS.items()}
+    figures: dict[str, Any] = {
+        new: prices[old].array[newest] for new, old in _WORDS.items() if old in prices
+    }
     figures |= {
         "price_day": days[newest],
         "native_price": cents[newest],
@@ -105,23 +138,7 @@ def _figures(
         "high": np.where(count > 0, high, np.nan),
         "mean": np.where(count > 0, divide_half_up(total, count.clip(1)), np.nan),
     }
-    for name, back in CHANGES.items():
-        earlier, found = earlier_rows(keys, newest, back)
-        figures[name] = np.where(found & ~stale, per_cent(cents[earlier], cents[newest]), np.nan)
-    return figures | (more(keys, cents, newest) if more else {})
-
-
-def earlier_rows(keys: Ints, newest: Ints, back: int) -> tuple[Ints, Flags]:
-    """The observation that a change over so many days is from, and whether there is one."""
-    target = keys[newest] - back
-    earlier = np.searchsorted(keys, target, "right") - 1
-    return earlier, (earlier >= 0) & (keys[earlier] >= target - CHANGE_SLACK)
-
-
-def per_cent(before: Ints, after: Ints) -> np.ndarray:
-    """A change to one decimal; halves round away from zero."""
-    moved = after - before
-    return np.asarray(np.sign(moved) * divide_half_up(np.abs(moved) * 1000, before) / 10)
+    return figures, tracks
 
 
 def _pooled(figures: dict[str, Any]) -> dict[str, np.ndarray]:

@@ -18,7 +18,7 @@ from tracker.model.words import EBAY_CATEGORY
 from tracker.reports import facts, lineage, ranges
 from tracker.reports.facts import Row
 from tracker.reports.languages import Version, printed_versions
-from tracker.reports.prices import in_window, only
+from tracker.reports.prices import in_window, only, read_prices
 from tracker.reports.report import Report, make_report
 from tracker.reports.rulings import ruling_rows
 from tracker.store.store import Store
@@ -189,4 +189,5 @@ def _priced(rows: list[Row], finish: str, columns: list[str]) -> Row | None:
 def _earlier(store: Store, scope: Scope, scryfall_id: str) -> pd.DataFrame:
     all_time = replace(scope, days=(scope.as_of - min(FIRST_DAY, scope.first_day)).days + 1)
     converter = Converter(store.tables, scope.currency)
-    return ranges.market_figures(store, all_time, [scryfall_id], converter, current_only=True)
+    prices = read_prices(store, all_time, [scryfall_id], detail=True)
+    return ranges.figures_of(prices, all_time, converter, current_only=True)

@@ -103,7 +103,9 @@ def family_timeline(store: Store, scope: Scope, card: str) -> FamilyTimeline:
     is_shown = other.rank(method="first") <= MOST_LINES
     shown, hidden = rows[is_shown], rows[~is_shown]
     # A converter of its own, so that the notes count no observation twice.
-    points = _points(store, scope, shown, Converter(store.tables, scope.currency))
+    points = _points(
+        read_prices(store, scope, set(shown["scryfall_id"])), scope, converter.afresh()
+    )
     own_market = shown[VARIANT].assign(market=shown["price_market"])
     points = points.astype(dict.fromkeys(own_market, "str")).merge(own_market.dropna())
     lines = [Panel(row["finish"], row, _of(points, row)) for _, row in shown.iterrows()]
@@ -144,8 +146,9 @@ def _is_priced(panel: Panel) -> bool:
 def _panels(
     store: Store, scope: Scope, variants: pd.DataFrame, converter: Converter
 ) -> list[Panel]:
-    rows = ranges.priced_variants(store, scope, variants, Converter(store.tables, scope.currency))
-    points = _points(store, scope, variants, converter)
+    prices = read_prices(store, scope, set(variants["scryfall_id"]))
+    figures = ranges.figures_of(prices, scope, converter.afresh(), current_only=True)
+    rows, points = ranges.with_figures(variants, figures, scope), _points(prices, scope, converter)
     sales = _sales(store, scope, points[points["market"] == "ebay"])
     return [
         Panel(row["finish"], row, _of(points, row), _of(sales, row)) for _, row in rows.iterrows()
@@ -163,10 +166,7 @@ def _sales(store: Store, scope: Scope, medians: pd.DataFrame) -> pd.DataFrame:
     return _priced(sales.astype({"currency": "category"}), converter)[[*_DAY, "price"]]
 
 
-def _points(
-    store: Store, scope: Scope, variants: pd.DataFrame, converter: Converter
-) -> pd.DataFrame:
-    prices = read_prices(store, scope, set(variants["scryfall_id"]))
+def _points(prices: pd.DataFrame, scope: Scope, converter: Converter) -> pd.DataFrame:
     return _priced(prices[in_window(prices, scope) & ~prices["excluded"]], converter)
 
 

@@ -5,7 +5,6 @@ keeps its last price, and before its first it has that first. So only a price th
 total, and the last day's value is the valuation's.
 """
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,10 +13,10 @@ import pandas as pd
 from tracker.model.days import day_number
 from tracker.model.observations import VARIANT, Ints, day_column, day_numbers, run_starts
 from tracker.model.rates import NO_RATE, Converter
-from tracker.reports.prices import read_prices
+from tracker.model.tables import places_in
+from tracker.reports.prices import map_prices
 from tracker.reports.report import Report, make_report
 from tracker.reports.valuation import Valuation, discounted
-from tracker.store.files import Between
 from tracker.store.store import Store
 
 _SERIES = [*VARIANT, "market"]
@@ -42,16 +41,16 @@ def value_history(store: Store, valuation: Valuation) -> ValueHistory:
     length = day_number(scope.as_of) - first + 1
     converter = Converter(store.tables, scope.currency)
 
-    def of_piece(piece: Collection[str] | Between) -> Ints:
-        prices = read_prices(store, scope, piece)
+    def of_piece(prices: pd.DataFrame) -> Ints:
         prices = prices[~prices["excluded"] & (day_numbers(prices["day"]) >= first)]
         cents = converter.convert(prices)
         prices = prices.assign(cents=cents, day=day_numbers(prices["day"]) - first)[
             cents != NO_RATE
         ]
-        return _steps(prices, lots_held[lots_held["scryfall_id"].isin(piece)], length)
+        own = places_in(lots_held["scryfall_id"], prices["scryfall_id"].cat.categories) >= 0
+        return _steps(prices, lots_held[own], length)
 
-    moves, observed = np.sum(store.prices.map(of_piece, set(rows["scryfall_id"])), 0)
+    moves, observed = np.sum(map_prices(store, scope, set(rows["scryfall_id"]), of_piece), 0)
     days = pd.DataFrame(
         {
             "day": day_column(np.arange(length) + first),

@@ -187,12 +187,17 @@ def _matches(column: pa.ChunkedArray, values: Collection[str] | Between) -> pa.C
     return pa.chunked_array(found, pa.bool_())
 
 
+def _first_column(file: pq.ParquetFile) -> pq.ColumnSchema:
+    # Not `file.schema`, which ties the large footer into a cycle that only the collector frees.
+    return pq.ParquetSchema(file.metadata).column(0)
+
+
 def first_column_bounds(file: pq.ParquetFile, index: int) -> tuple[str, str] | None:
     """The lowest and highest text in a row group's first column, if the footer gives them."""
     # Arrow aborts the process, where it should raise, if a group disagrees with the schema.
-    declared = file.schema.column(0)
-    levels = declared.max_definition_level, declared.max_repetition_level
-    if declared.physical_type != "BYTE_ARRAY" or levels != (1, 0):
+    declared = _first_column(file)
+    flat = declared.max_definition_level <= 1 and not declared.max_repetition_level
+    if declared.physical_type != "BYTE_ARRAY" or not flat:
         return None
     column = file.metadata.row_group(index).column(0)
     if column.physical_type != declared.physical_type:
@@ -205,7 +210,7 @@ def first_column_bounds(file: pq.ParquetFile, index: int) -> tuple[str, str] | N
 
 def _groups_with(file: pq.ParquetFile, where: Where) -> list[int]:
     # Only the first column, which is always flat and text, has statistics worth pruning by.
-    values = where.get(file.schema.column(0).path)
+    values = where.get(_first_column(file).path)
     if values is None:
         return list(range(file.num_row_groups))
     ordered = sorted(values)

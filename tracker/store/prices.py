@@ -27,6 +27,7 @@ from tracker.store.files import (
     Where,
     open_parquet,
     read_groups,
+    release_memory,
     replacing,
     rows_where,
 )
@@ -34,11 +35,13 @@ from tracker.store.moves import Moves
 
 SHARDS = "0123456789abcdef"
 _GROUP_ROWS = 32_768
-_SMALL_FILE = 200_000  # Bytes.
-_PIECE = 1000  # Printings.
+_PIECE_BYTES = 700_000  # About a million observations.
+_PIECE_MONTHS = 4000  # Printings times months.
 # Each thread holds one file or piece, so this is also the bound on memory.
 _THREADS = min(2, os.cpu_count() or 1)
 _DAYS_KEY = b"tracker.days"
+# Arrow writes a quarter faster where it knows that nothing is missing.
+_WRITTEN = pa.schema([field.with_nullable(field.name == "stock") for field in rows.SCHEMA])
 _EMPTY = rows.SCHEMA.empty_table()
 
 _Item = TypeVar("_Item")
@@ -91,16 +94,18 @@ class Prices:
         months = (path.name for path in self._folder.glob("[0-9][0-9][0-9][0-9]-[0-9][0-9]"))
         return sorted(m for m in months if first.isoformat()[:7] <= m <= last.isoformat()[:7])
 
-    def pieces(self, ids: Collection[str] | None) -> Sequence[Collection[str] | Between]:
-        """Split printings, or the whole catalog for ``None``, into parts that are small to read."""
+    def _pieces(
+        self, ids: Collection[str] | None, months: Sequence[str]
+    ) -> Sequence[Collection[str] | Between]:
         if ids is not None:
-            ordered = sorted(ids)
-            return [ordered[at : at + _PIECE] for at in range(0, len(ordered) or 1, _PIECE)]
+            ordered, size = sorted(ids), _PIECE_MONTHS // max(len(months), 4)
+            return [ordered[at : at + size] for at in range(0, len(ordered) or 1, size)]
         parts: list[Between] = []
         for shard in SHARDS:
-            sizes = [path.stat().st_size for path in self._folder.glob(f"*/{shard}.parquet")]
-            if sizes:
-                cuts = ["", "4", "8", "c", "g"] if max(sizes) > _SMALL_FILE else ["", "g"]
+            paths = (self._path(month, shard) for month in months)
+            if size := sum(path.stat().st_size for path in paths if path.exists()):
+                count = min(size // _PIECE_BYTES + 1, 256)
+                cuts = ["", *(f"{256 * n // count:02x}" for n in range(1, count)), "g"]
                 parts += [Between(shard + low, shard + high) for low, high in pairwise(cuts)]
         return parts or [[]]
 
@@ -108,9 +113,18 @@ class Prices:
         self,
         work: Callable[[Collection[str] | Between], _Result],
         ids: Collection[str] | None,
+        first: date,
+        last: date,
     ) -> list[_Result]:
-        """Do some work on each of the ``pieces``, such that no row is seen under two ids."""
-        return self.moves.undisturbed(lambda _: in_threads(work, self.pieces(ids)))
+        """Do some work on printings, or on the whole catalog for ``None``, piece by piece.
+
+        A piece's observations of those days are few enough to hold, and none is seen under two ids.
+        """
+        months = self._months(first, last)
+        results = self.moves.undisturbed(lambda _: in_threads(work, self._pieces(ids, months)))
+        if len(results) > 1:
+            release_memory()
+        return results
 
     def read(
         self,
@@ -227,10 +241,11 @@ class Prices:
         path = self._path(month, shard)
         if not path.exists():
             return _EMPTY.select(columns)
-        table = read_groups(path, columns, where, rows.TEXT_COLUMNS).replace_schema_metadata()
-        if any(field != rows.SCHEMA.field(field.name) for field in table.schema):
+        table = read_groups(path, columns, where, rows.TEXT_COLUMNS)
+        schema = pa.schema(map(rows.SCHEMA.field, columns))
+        if table.schema.types != schema.types:
             raise DamagedError(path, "its columns are not those of a price file")
-        return table
+        return pa.table(table.columns, schema=schema)
 
     def write(self, month: str, shard: str, table: pa.Table) -> None:
         """Replace one file with a compact, sorted table."""
@@ -238,7 +253,7 @@ class Prices:
             replacing(self._path(month, shard)) as file,
             pq.ParquetWriter(
                 file,
-                rows.SCHEMA,
+                _WRITTEN,
                 compression="zstd",
                 # Numbers stay plain: zstd packs their repeats best, and DuckDB cannot read whole
                 # numbers that are split by byte.
@@ -251,7 +266,8 @@ class Prices:
             ) as writer,
         ):
             for start in range(0, table.num_rows, _GROUP_ROWS):
-                writer.write_table(rows.own_slice(table, start, _GROUP_ROWS))
+                group = rows.own_slice(table, start, _GROUP_ROWS)
+                writer.write_table(pa.table(group.columns, schema=_WRITTEN))
             writer.add_key_value_metadata({_DAYS_KEY: json.dumps(days_by_market(table))})
 
 

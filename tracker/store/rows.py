@@ -7,7 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tracker.model.observations import COLUMNS, SERIES, Ints
+from tracker.model.observations import COLUMNS, SERIES, Ints, codes
+from tracker.model.tables import as_texts
 from tracker.model.words import precedence
 
 _WORDS = pa.dictionary(pa.int32(), pa.string())
@@ -21,8 +22,15 @@ _UNBEATABLE = _RANKS - 1
 
 def from_frame(observations: pd.DataFrame) -> pa.Table:
     """A DataFrame of observations as a compact table."""
-    columns = [pa.array(observations[field.name]).cast(field.type) for field in SCHEMA]
+    columns = [_array(observations[field.name], field.type) for field in SCHEMA]
     return compact(pa.table(columns, schema=SCHEMA))
+
+
+def _array(column: pd.Series, kind: pa.DataType) -> pa.Array:
+    if not isinstance(column.dtype, pd.CategoricalDtype):
+        return pa.array(column).cast(kind)
+    numbers, words = codes(column).astype(np.int32), as_texts(column.cat.categories)
+    return pa.DictionaryArray.from_arrays(numbers, words.cast(pa.string()))
 
 
 def as_frame(table: pa.Table) -> pd.DataFrame:
@@ -34,12 +42,16 @@ def as_frame(table: pa.Table) -> pd.DataFrame:
     return frame
 
 
+def in_one_chunk(table: pa.Table) -> pa.Table:
+    """Exactly one chunk a column, even without rows."""
+    arrays = [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns]
+    return pa.table(arrays, schema=table.schema)
+
+
 def compact(table: pa.Table) -> pa.Table:
     """One chunk a column, with sorted dictionaries: codes then compare as their words do."""
-    columns = []
-    for column in table.columns:
-        array = column.combine_chunks()
-        columns.append(_sorted_words(array) if pa.types.is_dictionary(array.type) else array)
+    arrays = (column.chunk(0) for column in in_one_chunk(table).columns)
+    columns = [_sorted_words(a) if pa.types.is_dictionary(a.type) else a for a in arrays]
     return pa.table(columns, schema=table.schema)
 
 

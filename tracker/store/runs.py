@@ -20,22 +20,14 @@ from tracker.store.files import Where, rows_where
 
 def joined(tables: Sequence[pa.Table], where: Where, first: date, last: date) -> pd.DataFrame:
     """The wanted rows of tables that are each sorted by the key, with earlier months first."""
-    table = pa.concat_tables(tables)
+    table = rows.in_one_chunk(pa.concat_tables(tables))
     texts = [name for name in table.column_names if name in rows.TEXT_COLUMNS]
-    days = _values(table["day"].cast(pa.int32()), np.int32)
+    days = rows.numbers(table, "day")
     early, late = days < day_number(first), days > day_number(last)
-    starts = run_starts(early, late)
-    heads, offset = [table.select(texts).slice(0, 0)], 0
-    for batch in table.select(texts).to_batches():  # Each has dictionaries of its own.
-        own = starts[offset : offset + len(batch)]
-        own |= run_starts(*(np.asarray(column.indices) for column in batch.columns))
-        heads.append(pa.table(batch.filter(own)))
-        offset += len(batch)
-    places = np.flatnonzero(starts)
-    runs = pa.concat_tables(heads).append_column("at", pa.array(places))
+    places = np.flatnonzero(run_starts(early, late, *(rows.numbers(table, n) for n in texts)))
+    runs = table.select(texts).take(places).append_column("at", pa.array(places))
     runs = runs.append_column("size", pa.array(np.diff(places, append=len(days))))
-    runs = runs.filter(~(early[places] | late[places]))
-    runs = rows.compact(rows_where(runs, where))
+    runs = rows.compact(rows_where(runs.filter(~(early[places] | late[places])), where))
 
     order = np.argsort(rows.packed(runs, SERIES), kind="stable")
     sizes = runs["size"].to_numpy()[order]
@@ -47,14 +39,10 @@ def joined(tables: Sequence[pa.Table], where: Where, first: date, last: date) ->
         elif name == "day":
             columns[name] = day_column(days[picked])
         elif name == "cents":
-            columns[name] = _values(table[name], np.int64)[picked]
+            columns[name] = table[name].to_numpy()[picked]
         else:
             columns[name] = pd.Int32Dtype().__from_arrow__(table[name].take(picked))  # type: ignore[attr-defined]
     return pd.DataFrame(columns, copy=False)
-
-
-def _values(column: pa.ChunkedArray, kind: type[np.signedinteger]) -> Ints:
-    return np.asarray(column.to_numpy(), kind)
 
 
 def _repeated(words: pa.DictionaryArray, order: Ints, sizes: Ints) -> "pd.Categorical[Any]":

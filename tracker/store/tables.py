@@ -5,11 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from tracker.matching.names import NAMING_COLUMNS, index_names, index_translated_names
-from tracker.model.tables import TABLES, as_texts, places_in, to_frame
+from tracker.model.tables import TABLES, joined_texts, places_in, to_frame
 from tracker.store.files import open_parquet, read_parquet, release_memory, replacing
 
 # Small groups, so that looking up one card unpacks a sliver of the file.
@@ -120,9 +119,4 @@ def widened(table: pa.Table, schema: pa.Schema) -> pa.Table:
 
 
 def _shares_key(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> pd.Series:
-    def joined(frame: pd.DataFrame) -> pa.Array:
-        parts = (as_texts(frame[name]) for name in key)
-        joint = pa.scalar("\0", pa.large_string())
-        return pc.binary_join_element_wise(*parts, joint, null_handling="replace")
-
-    return pd.Series(places_in(joined(rows), joined(others)) >= 0, rows.index)
+    return pd.Series(places_in(joined_texts(rows, key), joined_texts(others, key)) >= 0, rows.index)
