@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint bench install
+.PHONY: demo test test-all test-oldest lint bench docs install
 
 demo: install
 	@$(BIN)/tracker demo
@@ -10,7 +10,20 @@ demo: install
 install: $(VENV)/.installed
 
 test: $(VENV)/.installed-test
+	$(BIN)/python -m pytest -n auto -q -m "not slow"
+
+test-all: $(VENV)/.installed-test
 	$(BIN)/python -m pytest -n auto -q
+
+# On the lowest release of each dependency that pyproject.toml allows.
+test-oldest: install
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(VENV)-oldest
+	$(BIN)/uv pip install --quiet --python $(VENV)-oldest --resolution lowest-direct -e '.[test]'
+	$(VENV)-oldest/bin/python -m pytest -n auto -q -m "not slow"
+
+docs: install
+	$(BIN)/python docs/make_commands.py
 
 lint: $(VENV)/.installed-lint
 	$(BIN)/ruff check .

@@ -15,8 +15,9 @@ import pyarrow.parquet as pq
 
 from tracker.demo.mirror import write_mirror
 from tracker.model.observations import day_column, day_numbers
+from tracker.model.resources import in_threads
 from tracker.store import rows
-from tracker.store.prices import SHARDS, Prices, in_threads
+from tracker.store.prices import SHARDS, Prices
 from tracker.store.store import Store
 from tracker.store.writer import writing
 

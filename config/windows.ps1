@@ -4,4 +4,5 @@ $trigger = New-ScheduledTaskTrigger -Once -At 00:17 `
     -RepetitionInterval (New-TimeSpan -Hours 1)
 $settings = New-ScheduledTaskSettingsSet -StartWhenAvailable -AllowStartIfOnBatteries `
     -DontStopIfGoingOnBatteries
-Register-ScheduledTask -TaskName mtg-tracker -Action $action -Trigger $trigger -Settings $settings
+Register-ScheduledTask -TaskName mtg-tracker -Action $action -Trigger $trigger `
+    -Settings $settings -Force

@@ -15,7 +15,8 @@ def run() -> None:
     from tracker.cli import main
 
     try:
-        main(prog_name="tracker")
+        # On Windows, click would take `$` and `*` in any argument for a variable or a pattern.
+        main(prog_name="tracker", windows_expand_args="ingest" in sys.argv)
     finally:
         gc.freeze()  # Or the exit would search all of them for cycles.
 

@@ -2,7 +2,16 @@ import json
 
 import pytest
 
-from tests.support.feeds import RELIC, SPARK, SPARK_PROMO, SPARK_SHOWCASE, ago, card
+from tests.support.feeds import (
+    RELIC,
+    SPARK,
+    SPARK_PROMO,
+    SPARK_SHOWCASE,
+    ago,
+    card,
+    retail,
+    serve_mtgjson,
+)
 from tests.support.shops import CARDKINGDOM, kingdom_list, kingdom_row, load, observed
 
 
@@ -60,3 +69,17 @@ def test_without_an_id_the_sku_finds_the_variant(shop):
     assert set(observed(shop)) == {
         (item["id"], "foil" if foil else "nonfoil", "price") for item, foil in skus.values()
     }
+
+
+def test_a_price_relayed_for_an_id_that_two_rows_claim_is_not_believed(shop, web):
+    relayed = [retail(each, {ago(2): 30.0}, "cardkingdom") for each in (SPARK, RELIC)]
+    serve_mtgjson(web, relayed)
+    shop.update("mtgjson")
+    other = kingdom_row(SPARK, 30, sku="ABC-0301")
+    load(shop, "cardkingdom", kingdom_list([kingdom_row(SPARK, 9), other, kingdom_row(RELIC, 9)]))
+    flags = "--market", "cardkingdom"
+    assert [shop.row(SPARK, "nonfoil", *flags)[n] for n in ("high", "excluded")] == ["9.00", "1"]
+    assert shop.row(SPARK, "nonfoil", *flags, "--raw")["high"] == "30.00"
+    assert shop.row(RELIC, "nonfoil", *flags)["high"] == "30.00"
+    whole = shop.rows("ranges", *flags)
+    assert [row["high"] for row in whole if row["high"]] == ["30.00", "9.00"]

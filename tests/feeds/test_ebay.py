@@ -355,3 +355,11 @@ def test_a_sale_in_pounds_is_drawn_like_any_other(shop, tmp_path):
     ingest(shop, page(listing(1, "£4.00", caption="Sold 9 Mar 2026")))
     assert "exchange rate" not in shop("chart", "abc/1", "--output", "c.svg").stderr
     assert "1 eBay sale" in (tmp_path / "c.svg").read_text("utf-8")
+
+
+def test_a_refused_search_keeps_no_other_card_waiting(keyed, web):
+    keyed("watch", "add", RELIC["id"])
+    sales = json.dumps({"total": 1, "itemSales": [item(1)]}).encode()
+    web.files[SEARCH] = lambda request: Reply(400 if "Relic" in request.path else 200, sales)
+    assert "refused the search for Old Relic" in keyed.update("ebay", status=3).stdout
+    assert keyed.cents() == {ago(1): 300}

@@ -1,4 +1,4 @@
-from tests.support.feeds import RELIC, SPARK_PROMO, card
+from tests.support.feeds import RELIC, SPARK_PROMO, ago, card
 from tests.support.shops import MANAPOOL, load, observed, pool_list, pool_row
 
 
@@ -28,3 +28,15 @@ def test_an_account_token_is_sent_if_there_is_one(shop, web):
     shop.settings('[keys]\nmanapool_email = "me@example.org"\nmanapool_token = "t-1"')
     shop.update("manapool")
     assert web.requests[0].headers["X-ManaPool-Access-Token"] == "t-1"
+
+
+def test_a_card_that_leaves_the_list_is_no_longer_on_offer(shop):
+    load(shop, "manapool", pool_list([pool_row(SPARK_PROMO, price_cents_foil=79)], ago(2)))
+    load(shop, "manapool", pool_list([pool_row(RELIC, 218)]))
+
+    def offer(day):
+        row = shop.rows("variants", "Spark", "--as-of", day)[-1]
+        return row["set"], row["ask"], row["stock"]
+
+    assert offer(ago(1)) == ("pabc", "0.79", "7")
+    assert offer(ago(0)) == ("pabc", "", "0")

@@ -274,3 +274,12 @@ def test_a_history_that_is_cut_short_makes_no_holes(shop, web):
     serve_until(web, 0)
     shop.update("mtgjson")
     assert len(shop.cents()) == 103
+
+
+def test_cardmarkets_figure_is_left_out_where_foil_and_etched_are_two_products(shop, web):
+    twin = card("Old Relic", "h1r/2", ["foil", "etched"])
+    shop.catalog([twin])
+    series = [retail(twin, {ago(0): 5.0}, market, "foil") for market in ("cardmarket", "tcgplayer")]
+    serve_mtgjson(web, series, cards=[twin])
+    assert "1 whose finish is unsure" in shop.update("mtgjson").stdout
+    assert [row["market"] for row in shop.stored()] == ["tcgplayer"]

@@ -1,9 +1,12 @@
+from datetime import UTC, datetime, time
+
 import pytest
 
 from tests.support.feeds import RELIC, SPARK, SPARK_PROMO, TODAY, ago, card
 from tests.support.shops import STAMP, TCGCSV, envelope, load, observed, serve_tcgcsv, tcg_row
 from tests.support.web import Reply
 from tracker.feeds import http
+from tracker.model import days
 
 GROUPS = {1: [tcg_row(101, 1.0)], 2: [tcg_row(102, 2.0)], 3: [tcg_row(104, 3.0)]}
 
@@ -93,3 +96,20 @@ def test_a_file_that_is_always_refused_does_not_block_the_others(shop, web):
     for _ in range(2):
         shop.update("tcgcsv", status=3)
     assert sorted(observed(shop).values()) == [100, 300]
+
+
+def test_nothing_is_asked_while_the_files_are_rebuilt(shop, web, monkeypatch):
+    serve_tcgcsv(web, GROUPS, day=ago(1))
+    monkeypatch.setattr(days, "now", lambda: datetime.combine(TODAY, time(20, 2), UTC))
+    assert "after 20:30" in shop.update("tcgcsv", status=1).stdout
+    assert [request.path for request in web.requests] == [STAMP]
+    serve_tcgcsv(web, GROUPS)
+    shop.update("tcgcsv")
+    assert {row["day"] for row in shop.stored()} == {ago(0)}
+
+
+def test_files_of_a_new_shape_end_the_sync_and_are_not_asked_for_again(shop, web):
+    serve_tcgcsv(web, {group: [{"id": 101}] * 100 for group in GROUPS})
+    for asked in [1, 0, 0], [1, 1, 0]:
+        assert "no prices that can be read" in shop.update("tcgcsv", status=1).stdout
+        assert [len(web.got(f"/{group}/prices")) for group in GROUPS] == asked

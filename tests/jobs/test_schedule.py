@@ -16,7 +16,6 @@ import pytest
 from tests.support.feeds import CATALOG, SPARK, TODAY, ago, priced, serve_ecb, serve_scryfall
 from tests.support.running import ROOT, Cli
 from tests.support.web import Reply
-from tracker.jobs import daily
 from tracker.jobs.loading import recorded_run
 from tracker.jobs.results import FeedResult
 from tracker.jobs.schedule import Waker, due_feeds
@@ -172,7 +171,7 @@ def test_a_quiet_run_speaks_only_of_what_failed(shop, web):
 def test_old_reports_records_and_logs_are_cleared_but_not_the_users_files(
     shop, web, set_today, monkeypatch
 ):
-    monkeypatch.setattr(daily, "_LOG_BYTES", 100)
+    monkeypatch.setattr("tracker.jobs.log._LOG_BYTES", 100)
     for back in 500, 31, 29, 0:
         set_today(TODAY - timedelta(days=back))
         serve_scryfall(web, CATALOG, ago(back))

@@ -54,7 +54,7 @@ def test_show_and_the_page_give_every_part(replay):
         "2024-02-02",
         "Wizards of the Coast",
         "Scryfall",
-        "unofficial fan content",
+        "unofficial Fan Content",
     ]
     for text in (
         replay("show", "pmkm/127s", "--as-of", "2026-08-08").stdout,

@@ -28,6 +28,7 @@ def match(replay, monkeypatch):
     return judged
 
 
+@pytest.mark.slow
 def test_every_real_file_adds_up(recordings, match):
     folder, shares, reasons = recordings / "collections", defaultdict(Counter), {}
     files = re.findall(

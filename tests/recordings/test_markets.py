@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from tests.support import shops
-from tests.support.feeds import card
+from tests.support.feeds import card, serve_scryfall
 
 
 def read_csv(path):
@@ -182,6 +182,7 @@ SERIES = {
 
 
 @pytest.mark.parametrize("name", SERIES)
+@pytest.mark.slow
 def test_hardly_any_real_observation_is_taken_for_a_glitch(cli, set_today, recordings, name):
     wide = pd.read_csv(recordings / f"history/{name}.csv.gz").rename(
         columns=SERIES[name] | {"date": "day"}
@@ -204,3 +205,14 @@ def test_hardly_any_real_observation_is_taken_for_a_glitch(cli, set_today, recor
     excluded = sum(int(row["excluded"]) for row in figures)
     assert sum(int(row["pooled_observations"]) for row in figures) > len(rows) / 2
     assert excluded / len(rows) < 0.001
+
+
+def test_doctor_takes_the_real_replies_for_sound(cli, web, recordings):
+    guide = max((recordings / "cardmarket").glob("price_guide_1_*.gz"))
+    web.put(shops.CARDMARKET, gzip.decompress(guide.read_bytes()))
+    for path in (recordings / "replay/mirror").rglob("*"):
+        if path.is_file():
+            web.put(path.relative_to(recordings / "replay/mirror").as_posix(), path.read_bytes())
+    cli.update("scryfall", "mtgjson", "ecb", "cardmarket", command="doctor")
+    serve_scryfall(web, (recordings / "scryfall/cards.jsonl.gz").read_bytes())
+    cli.update("scryfall", command="doctor")

@@ -160,12 +160,14 @@ def test_every_chart_can_be_drawn_with_no_prices(shop, flags, name):
 def test_a_title_is_the_printings_own_translation_above_the_english_name(shop):
     names = {
         "oracle_id": SPARK["oracle_id"], "scryfall_id": ["a", "b", "c"], "set": "abc",
-        "collector_number": ["301", "7", "8"], "language": "de", "printed_text": "",
+        "collector_number": ["301", "1", "8"], "language": "de", "printed_text": "",
         "printed_name": ["Zündfunke", "Funke", "Funke"], "printed_type_line": "",
     }  # fmt: skip
     Store(shop.home).tables.add("translations", make_table("translations", pd.DataFrame(names)))
     assert prose(drawn(shop, "abc/1", "--lang", "de")).startswith("Funke Spark · Set ABC")
     assert prose(drawn(shop, "abc/301", "--lang", "German")).startswith("Zündfunke Spark")
+    shop.settings('language = "de"')
+    assert prose(drawn(shop, "abc/1")).startswith("Funke Spark")
     assert "no name in French" in shop("chart", "abc/1", "--lang", "fr").stderr
 
 

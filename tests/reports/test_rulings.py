@@ -52,7 +52,7 @@ def test_what_is_missing_goes_out_and_comes_back(shop, tmp_path):
     shop("ingest", "translations", shop.file("mine.csv", FILE))
     shop("rulings", "--missing", "--lang", "fr", "--output", "todo.csv")
     shop("rulings", "--missing", "--lang", "fr", "--output", "todo.csv", status=2)
-    header, first, second = (tmp_path / "todo.csv").read_text("utf-8").splitlines()
+    header, first, second = (tmp_path / "todo.csv").read_text("utf-8-sig").splitlines()
     assert (header, first) == ("language,english,translation", f"fr,'{RULINGS[1]},")
     shop("ingest", "translations", shop.file("done.csv", f"{header}\n{first}Sans effet.\n{second}"))
     assert [row["english"] for row in shop.rows("rulings", "--missing", "--lang", "fr")] == [

@@ -12,7 +12,7 @@ from tracker.store import files, prices
 
 @pytest.fixture
 def cli(cli, web, monkeypatch):
-    monkeypatch.setattr(prices, "_THREADS", 1)
+    monkeypatch.setattr("tracker.model.resources._THREADS", 1)
     serve_a_migration(cli, web)
     return cli
 
@@ -23,7 +23,7 @@ def observations(cli):
 
 
 def test_after_each_file_that_a_merge_replaces_every_observation_is_seen_once(cli, monkeypatch):
-    rename, seen = files._rename, []
+    rename, seen = files.rename, []
 
     def rename_and_read(draft, path):
         rename(draft, path)
@@ -33,7 +33,7 @@ def test_after_each_file_that_a_merge_replaces_every_observation_is_seen_once(cl
                 sorted(f"{day:%Y-%m-%d}" for day in rows.loc[rows["feed"] == "user", "day"])
             )
 
-    monkeypatch.setattr(files, "_rename", rename_and_read)
+    monkeypatch.setattr(files, "rename", rename_and_read)
     cli.update("scryfall")
     assert len(seen) > 8
     assert seen == [[ago(200), ago(30), ago(29)]] * len(seen)

@@ -4,6 +4,7 @@ Commands import what they need when they run, so that ``--help`` loads nothing h
 """
 
 import io
+import os
 import sys
 from typing import Any
 
@@ -31,7 +32,7 @@ _COMMANDS = [
     cards.rulings, cards.ranges, search.search, movers.movers, pages.serve, pages.site,
     collection.collection, own.observe, own.sales, own.watch,
     unattended.alerts, unattended.schedule, unattended.status,
-    keeping.verify, keeping.backup, keeping.restore,
+    keeping.doctor, keeping.verify, keeping.backup, keeping.restore,
 ]  # fmt: skip
 
 
@@ -42,7 +43,8 @@ class _Tracker(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         for stream in sys.stdout, sys.stderr:
             if isinstance(stream, io.TextIOWrapper):  # Some consoles have no ★ or €.
-                stream.reconfigure(errors="replace")
+                chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+                stream.reconfigure(encoding=None if chosen else "utf-8", errors="replace")
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

@@ -144,8 +144,9 @@ def crosscheck(
 @home_options
 def rulings(card: str | None, language: str | None, missing: bool, output: Output) -> None:
     """A card's rulings, translated where you have a translation."""
-    from tracker.cli.printing import print_report
+    from tracker.cli.printing import destination, print_report, warn
     from tracker.render.show import rulings_table
+    from tracker.render.spreadsheet import spreadsheet_csv
     from tracker.reports import rulings as report
 
     store = open_store()
@@ -153,6 +154,11 @@ def rulings(card: str | None, language: str | None, missing: bool, output: Outpu
         raise InputError(f"{output.path} exists, and may hold your translations. Name a new file.")
     if missing:
         rows = report.untranslated(store, card, language)
+        if output.path and output.format == "csv":  # A spreadsheet must not garble the English.
+            with destination(output) as file:
+                file.write(spreadsheet_csv(rows.rows))
+            warn(rows.notes)
+            return
     elif card is None:
         raise InputError("Name a card, or add --missing for the rulings that lack a translation.")
     else:

@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tracker.cli.options import CARD_HELP, card_argument, picture_path, price_options
+from tracker.cli.options import (
+    CARD_HELP,
+    card_argument,
+    language_option,
+    picture_path,
+    price_options,
+)
 from tracker.model.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,7 +28,7 @@ if TYPE_CHECKING:
 @click.option("--family", is_flag=True, help="Draw the card's variants in this set together.")
 @click.option("--lineage", is_flag=True, help="Compare all the card's printings.")
 @click.option("--set", "set_code", metavar="CODE", help="Draw a set's overview, not a card.")
-@click.option("--lang", metavar="CODE", help="Title it with the card's name in this language.")
+@language_option
 @click.option(
     "--output", metavar="FILE", help="A .png, .svg or .pdf file. Default: a PNG named for the card."
 )
@@ -35,7 +41,7 @@ def chart(
     family: bool,
     lineage: bool,
     set_code: str | None,
-    lang: str | None,
+    language: str | None,
     output: str | None,
 ) -> None:
     """Draw the prices of a printing, a family, a lineage or a set, and print the file's name."""
@@ -47,7 +53,7 @@ def chart(
     if family + lineage + (finish is not None) + (set_code is not None) > 1:
         raise InputError("--finish, --family, --lineage and --set are different charts. Give one.")
     if set_code is not None:
-        if card is not None or lang is not None:
+        if card is not None or language is not None:
             raise InputError(
                 "--set draws a whole set, so it takes no CARD and no --lang. "
                 "For one card in a set, give its set and number, such as mkm/127."
@@ -59,8 +65,8 @@ def chart(
         drawn = (family_timeline if family else lineage_overview)(store, scope, card)
     else:
         drawn = timeline(store, scope, card, finish)
-    if lang is not None:
-        drawn = _titled_in(lang, store, drawn)
+    if set_code is None:
+        drawn = _titled_in(language, store, drawn)
     print_chart(drawn, picture_path(output or chart_name(drawn, "png")))
 
 
@@ -75,12 +81,12 @@ def print_chart(drawn: "Chartable | ValueHistory", path: Path) -> None:
     say(str(path))
 
 
-def _titled_in(code: str, store: "Store", drawn: "Chartable") -> "Chartable":
-    from tracker.model.languages import ENGLISH, check_language, language_name
+def _titled_in(asked: str | None, store: "Store", drawn: "Chartable") -> "Chartable":
+    from tracker.model.languages import ENGLISH, language_name
     from tracker.render.charts.fonts import can_draw
-    from tracker.reports.timeline import printed_name
+    from tracker.reports.languages import printed_name
 
-    language = check_language(code)
+    language = asked or store.settings.language
     if language == ENGLISH:
         return drawn
     printed = printed_name(store, drawn.printing, language)
@@ -91,4 +97,4 @@ def _titled_in(code: str, store: "Store", drawn: "Chartable") -> "Chartable":
         note += " Install Noto Sans CJK."
     else:
         return replace(drawn, printed_name=printed)
-    return replace(drawn, notes=[*drawn.notes, note])
+    return replace(drawn, notes=[*drawn.notes, note]) if asked else drawn

@@ -80,10 +80,14 @@ def run(
     import logging
 
     from tracker.cli.printing import ConsoleProgress, say, warn
+    from tracker.jobs.log import logged
     from tracker.jobs.schedule import due_feeds
     from tracker.model.progress import Progress
 
     store = open_store()
+    if store.has_settings:
+        with logged(store.home):  # Some schedulers throw away what is printed.
+            store.settings.scope()
     if due and not (feeds := due_feeds(store, feeds)):
         warn([] if quiet else ["No feed is due."])
         return
@@ -188,6 +192,7 @@ def demo() -> None:
     from tracker.demo import CARD, demo_mirror
     from tracker.model.words import OPEN_FEEDS
     from tracker.render.show import summary_lines
+    from tracker.render.text import outcome_line
     from tracker.reports.summary import summarise_card
 
     with demo_mirror(open_store(demo=True).home) as mirror:
@@ -195,7 +200,7 @@ def demo() -> None:
         printing.say("Collecting simulated prices from a mirror on this machine")
         status = _update(store, OPEN_FEEDS, mirror.url, quiet=True)
         _print_results(mirror.load_saved_files())
-        printing.say(f"{'collection':<13}{'stored':<12}{mirror.load_collection()}")
+        printing.say(outcome_line("collection", "stored", mirror.load_collection()))
     if status := status or _report(store, store.settings.scope(), ["mkm/127", "pmkm/127s"]):
         raise SystemExit(status)
     scope = store.settings.scope()

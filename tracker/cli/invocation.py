@@ -1,24 +1,26 @@
 """Commands that the user can paste, whether or not tracker is on their PATH."""
 
 import os
-import shlex
 import shutil
-import subprocess
 import sys
 import sysconfig
 from pathlib import Path
 
+from tracker.model.phrases import shell_line
 
-def program() -> list[str]:
+
+def program(windowless: bool = False) -> list[str]:
     """The words that start this installation from any folder, whatever the PATH."""
-    own = shutil.which("tracker", path=sysconfig.get_path("scripts"))
-    return [own] if own else [sys.executable, "-P", "-m", "tracker"]
+    quiet = Path(sys.executable).with_name("pythonw.exe")
+    if windowless and quiet.exists():
+        return [str(quiet), "-P", "-m", "tracker"]
+    own = Path(sysconfig.get_path("scripts"), "tracker.exe" if os.name == "nt" else "tracker")
+    return [str(own)] if own.is_file() else [sys.executable, "-P", "-m", "tracker"]
 
 
 def command_line(*arguments: str) -> str:
-    """This installation's command with its arguments, quoted for the platform's shell."""
+    """This installation's command with its arguments, ready to paste."""
     words, on_path = program(), shutil.which("tracker")
-    if on_path and Path(on_path).samefile(words[0]):
+    if on_path and Path(on_path).parent != Path() and Path(on_path).samefile(words[0]):
         words = ["tracker"]
-    quote = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return quote([*words, *arguments])
+    return shell_line([*words, *arguments])

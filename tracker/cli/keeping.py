@@ -1,4 +1,4 @@
-"""The commands that keep a store safe: verify, backup and restore."""
+"""The commands that keep a store safe: doctor, verify, backup and restore."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,6 +18,27 @@ def _home() -> Path:
     from tracker.store.home import find_home
 
     return find_home(given_home(), "tracker.demo" in click.get_current_context().meta)
+
+
+@click.command()
+@click.option("--offline", is_flag=True, help="Ask no feed.")
+@update_options
+@home_options
+def doctor(offline: bool, feeds: Sequence[str], mirror: str | None) -> None:
+    """Check the settings, the disk and each feed's live reply.
+
+    It reads only the start of each feed's files and stores nothing. The report has no keys, and is
+    meant for a bug report. Exits with 3 if only feeds fail, and with 1 for anything else.
+    """
+    from tracker.cli.printing import say
+    from tracker.jobs.doctor import diagnose, exit_status
+    from tracker.render.text import outcome_line
+
+    checks = []
+    for check in diagnose(_home(), feeds, mirror, offline):
+        say(outcome_line(*check))
+        checks.append(check)
+    raise SystemExit(exit_status(checks))
 
 
 def _print_faults(findings: "Findings") -> None:
@@ -66,7 +87,7 @@ def verify(repair: bool, feeds: Sequence[str], mirror: str | None) -> None:
     done = repair_store(_home(), feeds, mirror, ConsoleProgress())
     _print_faults(done.found)
     for result in done.results:
-        say(f"{result.feed:<13}{result.status:<12}{result.detail()}")
+        say(result.line())
     for outcome in done.outcomes:
         say(outcome)
     _conclude(done.left, "Repair again when the feeds answer, or restore a backup.")

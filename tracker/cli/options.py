@@ -57,7 +57,7 @@ update_options = _together(
         "feeds",
         metavar="NAME",
         multiple=True,
-        help="Collect only this feed (repeatable). Default: the feeds in the settings.",
+        help="Only this feed (repeatable). Default: the feeds in the settings.",
     ),
     click.option("--mirror", metavar="URL", help="Fetch https://HOST/PATH from URL/HOST/PATH."),
 )

@@ -45,7 +45,6 @@ def search(
     store: "Store",
     scope: "Scope",
     name: tuple[str, ...],
-    legal: str | None,
     output: Output,
     **conditions: Any,
 ) -> None:
@@ -58,6 +57,6 @@ def search(
     from tracker.render.search import search_table
     from tracker.reports import search as report
 
-    query = report.Query(name=" ".join(name), format=legal, **conditions)
+    query = report.Query(name=" ".join(name), **conditions)
     table = partial(search_table, query=query)
     print_report(report.search(store, scope, query), scope, table, output)

@@ -39,7 +39,14 @@ def schedule(system: str | None, feeds: Sequence[str], mirror: str | None) -> No
 
     store = open_store()
     check_feeds(feeds or store.settings.feeds)
-    command = [*program(), "--home", str(store.home), "run", "--quiet", "--due"]
+    command = [
+        *program(windowless=system == "windows"),
+        "--home",
+        str(store.home),
+        "run",
+        "--quiet",
+        "--due",
+    ]
     command += [word for feed in feeds for word in ("--feed", feed)]
     command += ["--mirror", check_mirror(mirror)] if mirror else []
     if system is None:

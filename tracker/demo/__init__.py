@@ -52,7 +52,7 @@ def demo_mirror(home: Path) -> Iterator[Simulation]:
         # Each demo's prices end today, and must not be spliced onto an earlier demo's.
         writer.clear_simulation()
     if not (settings := home / "config.toml").exists():
-        settings.write_text(_SETTINGS)
+        settings.write_text(_SETTINGS, "utf-8")
     with TemporaryDirectory() as name:
         folder, day, printings = Path(name), days.today(), make_catalog(_PRINTINGS)
         write_mirror(folder, day, _PRINTINGS)

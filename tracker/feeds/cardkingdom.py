@@ -11,13 +11,15 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from tracker.feeds import price_lists
+from tracker.feeds import price_lists, probing
 from tracker.feeds.feed import Context, Delivery, Feed, Step, each_file
 from tracker.feeds.http import Http
 from tracker.model.days import parse_stamp
+from tracker.model.settings import Settings
 
 URL = "https://api.cardkingdom.com/api/v2/pricelist"
 _SIZE = 67_000_000
+_MEASURES = ("price", "buy")
 _SHOP_ZONE = "America/Los_Angeles"
 
 Quantity = Annotated[int, msgspec.Meta(lt=2**31)]
@@ -64,10 +66,11 @@ def _parse(path: Path, context: Context) -> tuple[Delivery, date]:
         stock=rows["qty_retail"].clip(0),
     )
     offers[["set", "number"]] = _addresses(offers, context.offers.set_codes)
-    offers = context.offers.match(offers, len(rows), delivery.rows)
-    delivery.tables = price_lists.unavailable(offers, "cardkingdom", day)
+    matched = context.offers.match(offers, len(rows), delivery.rows)
+    delivery.tables = price_lists.unavailable(matched, "cardkingdom", day, _MEASURES)
+    delivery.tables |= price_lists.contested(offers, matched, "cardkingdom", context)
     delivery.observations = price_lists.observations(
-        offers, "cardkingdom", "cardkingdom", day, ["price", "buy"]
+        matched, "cardkingdom", "cardkingdom", day, _MEASURES
     )
     return delivery, day
 
@@ -104,4 +107,12 @@ def plan(http: Http, context: Context) -> list[Step]:
     return price_lists.plan_list(http, context, URL, lambda path: _parse(path, context), _SIZE)
 
 
-FEED = Feed("cardkingdom", plan, each_file(lambda path, _, context: _parse(path, context)[0]))
+def probe(http: Http, settings: Settings) -> str:
+    """The start of the list."""
+    keys, zone = ["scryfall_id", "variation"], ZoneInfo(_SHOP_ZONE)
+    return probing.check_list(http.start(URL), "data", "created_at", _Row, keys, zone)
+
+
+FEED = Feed(
+    "cardkingdom", plan, each_file(lambda path, _, context: _parse(path, context)[0]), probe
+)

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import msgspec
 
-from tracker.feeds import price_lists
+from tracker.feeds import price_lists, probing
 from tracker.feeds.feed import Context, Delivery, Feed, Step, each_file
 from tracker.feeds.http import Http
 from tracker.model.days import parse_stamp
+from tracker.model.settings import Settings
 
 URL = "https://downloads.s3.cardmarket.com/productCatalog/priceGuide/price_guide_1.json"
 _SIZE = 25_000_000
@@ -55,4 +56,10 @@ def plan(http: Http, context: Context) -> list[Step]:
     return price_lists.plan_list(http, context, URL, lambda path: _parse(path, context), _SIZE)
 
 
-FEED = Feed("cardmarket", plan, each_file(lambda path, _, context: _parse(path, context)[0]))
+def probe(http: Http, settings: Settings) -> str:
+    """The start of the guide."""
+    keys = ["trend", "low", "trend-foil"]
+    return probing.check_list(http.start(URL), "priceGuides", "createdAt", _Row, keys)
+
+
+FEED = Feed("cardmarket", plan, each_file(lambda path, _, context: _parse(path, context)[0]), probe)

@@ -9,10 +9,13 @@ from tracker.feeds import limits, unpack
 from tracker.feeds.feed import Context, Delivery, Feed, Step, each_file
 from tracker.feeds.http import Http
 from tracker.model.errors import BadFileError
+from tracker.model.phrases import counted
+from tracker.model.settings import Settings
 from tracker.model.tables import make_table
 from tracker.model.text import decode_text
 
 BASE = "https://www.ecb.europa.eu/stats/eurofxref"
+_RECENT = f"{BASE}/eurofxref-hist-90d.xml"
 _HISTORY_SIZE = 650_000
 _SIMULATED = "simulated"
 
@@ -25,7 +28,7 @@ def plan(http: Http, context: Context) -> list[Step]:
         return _complete_to_its_end(_parse(unpack.whole(path, limits.REPLY)), context)
 
     def recent() -> Delivery:
-        delivery = http.fetch(f"{BASE}/eurofxref-hist-90d.xml", _parse)
+        delivery = http.fetch(_RECENT, _parse)
         if delivery.tables["rates"]["day"].min().isoformat() > context.memory["complete_to"]:
             return history()
         return _complete_to_its_end(delivery, context)
@@ -89,9 +92,16 @@ def _from_csv(text: str) -> pd.DataFrame:
     return wide.rename(columns={"Date": "day"}).melt("day", var_name="currency", value_name="rate")
 
 
+def probe(http: Http, settings: Settings) -> str:
+    """The last 90 days."""
+    rates = http.fetch(_RECENT, _parse).tables["rates"]
+    return f"{counted(len(rates), 'rate')} to {rates['day'].max()}"
+
+
 FEED = Feed(
     "ecb",
     plan,
     each_file(lambda path, *_: _parse(unpack.whole(path, limits.REPLY))),
+    probe,
     needs_catalog=False,
 )

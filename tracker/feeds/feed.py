@@ -88,11 +88,15 @@ class Saved:
 
 @dataclass(frozen=True)
 class Feed:
-    """``plan`` asks the feed what is new; ``read`` does the same work for saved files."""
+    """``plan`` asks the feed what is new; ``read`` does the same work for saved files.
+
+    ``probe`` checks the shape of its live replies with the least that it can ask, and sums them up.
+    """
 
     name: str
     plan: Callable[[Http, Context], Sequence[Step]]
     read: Callable[[Saved, Context], Iterator[Step]]
+    probe: Callable[[Http, Settings], str]
     needs_catalog: bool = True
     late: bool = False  # It runs after the day's prices are merged, so as not to delay them.
     keys: tuple[str, ...] = ()  # Without these it is "not set up".

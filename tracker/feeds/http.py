@@ -15,7 +15,7 @@ from urllib.parse import urljoin, urlsplit
 
 import requests
 
-from tracker.feeds import limits
+from tracker.feeds import limits, unpack
 from tracker.model import days
 from tracker.model.errors import BadFileError, FeedError, InputError
 from tracker.model.progress import Progress
@@ -23,11 +23,12 @@ from tracker.model.version import VERSION
 
 USER_AGENT = f"mtg-tracker/{VERSION}"
 TIMEOUTS = (15, 120)  # Seconds to connect, and of silence.
-_PAUSES = (1, 4)  # Seconds before each further try.
-TRIES = len(_PAUSES) + 1
+_PAUSES = (1, 4, 15, 30, 60)  # Seconds before each further try.
+TRIES = 3
 _LONGEST_WAIT = 120  # A host that asks for more is left until the next run.
 _LONGEST_DOWNLOAD = 6 * 3600
 _MOST_REDIRECTS = 5
+_START = 1 << 16
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _JSON = {"Accept": "application/json"}
 _LATER = "The next run tries again."
@@ -41,6 +42,7 @@ class HostRules:
 
     gap: float = 0
     after_429: float = 10
+    tries: int = TRIES  # Of a large file.
 
 
 @dataclass(frozen=True, repr=False)
@@ -107,7 +109,10 @@ class Http:
         rules: Mapping[str, HostRules],
         mirror: str | None = None,
         progress: Progress | None = None,
+        patient: bool = True,
     ) -> None:
+        """A client that is not ``patient`` tries everything once."""
+        self._patient = patient
         self.requests_sent = 0
         self._folder = folder
         self._rules = rules
@@ -117,6 +122,7 @@ class Http:
         self._closed: dict[str, str] = {}
         self._session = _Session()
         self._session.headers.update({"User-Agent": USER_AGENT, "Accept": "*/*"})
+        self._session.auth = lambda request: request  # Or a login in .netrc would go to every feed.
         # A proxy from the environment cannot reach this machine's loopback.
         self._session.trust_env = not (self._mirror and _is_loopback(self._mirror))
 
@@ -148,6 +154,19 @@ class Http:
                 raise _RetryError(f"{url} did not give what was expected: {cause}") from None
 
         return self._retrying(url, attempt, tries)
+
+    def start(self, url: str, secret: Secret | None = None) -> bytes:
+        """The first bytes of a large file, unpacked. The rest is never read."""
+
+        def attempt() -> bytes:
+            body = b""
+            with self._request("GET", url, {}, secret) as response:
+                for block in response.iter_content(_START):
+                    if len(body := body + block) >= _START:
+                        break
+            return body
+
+        return unpack.begun(self._retrying(url, attempt))
 
     def size(self, url: str) -> int | None:
         """The length of a file, if the host tells it at the first asking."""
@@ -203,7 +222,9 @@ class Http:
                 draft.unlink()
             return result, _validators(response) | {"sha256": digest}
 
-        return self._retrying(url, attempt)
+        return self._retrying(
+            url, attempt, self._rules.get(urlsplit(url).netloc, HostRules()).tries
+        )
 
     def _save(self, url: str, response: requests.Response, size: int | None) -> tuple[Path, str]:
         self._folder.mkdir(parents=True, exist_ok=True)
@@ -220,7 +241,7 @@ class Http:
 
     def _retrying(self, url: str, attempt: Callable[[], _Result], tries: int = TRIES) -> _Result:
         host = urlsplit(url).netloc
-        throttled = False
+        throttled, tries = False, tries if self._patient else 1
         for number in itertools.count(1):
             try:
                 return attempt()

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from tracker.feeds import mtgjson, scryfall, unpack
+from tracker.feeds import mtgjson, probing, scryfall, unpack
 from tracker.feeds.feed import (
     Context,
     Delivery,
@@ -26,11 +26,14 @@ from tracker.feeds.scryfall_cards import Uuid
 from tracker.matching.names import FACE_JOINT, TEXT_JOINT
 from tracker.model.days import utc_day
 from tracker.model.errors import BadFileError, FeedError, InputError
+from tracker.model.frames import to_frame
 from tracker.model.languages import ENGLISH
-from tracker.model.tables import TABLES, make_table, to_frame
+from tracker.model.settings import Settings
+from tracker.model.tables import TABLES, make_table
 
 _EVERY_DAYS = 30
 _WORDINGS = "csv/cards.csv.gz"
+_COLUMNS = ["uuid", "originalText", "side"]
 _WORDINGS_SIZE = 45_000_000
 _CHUNK = 20_000
 
@@ -75,10 +78,15 @@ def _is_due(context: Context, table: str, build: date) -> bool:
     return (build - date.fromisoformat(context.memory[table])).days >= _EVERY_DAYS
 
 
-def _plan_translations(http: Http, context: Context) -> list[Step]:
+def _all_cards(http: Http) -> scryfall.Build:
     build = scryfall.list_builds(http).get("all_cards")
     if build is None:
         raise FeedError("Scryfall lists no `all_cards` file. The next run tries again.")
+    return build
+
+
+def _plan_translations(http: Http, context: Context) -> list[Step]:
+    build = _all_cards(http)
     day, wanted = utc_day(build.updated_at), context.settings.languages
     had = context.memory.get("languages", [])  # None listed means all.
     more_wanted = had and (not wanted or set(wanted) - set(had))
@@ -148,10 +156,7 @@ def _plan_wordings(http: Http, context: Context) -> list[Step]:
 
 
 def _read_wordings(path: Path, ids: pd.DataFrame) -> Delivery:
-    columns = ["uuid", "originalText", "side"]
-    header = unpack.head(path).partition(b"\n")[0]
-    if not all(name.encode() in header for name in columns[:2]):
-        raise BadFileError("it has no columns uuid and originalText")
+    probing.check_header(unpack.head(path), _COLUMNS[:2])
     try:
         with unpack.opened(path) as file:
             table = csv.read_csv(
@@ -159,8 +164,8 @@ def _read_wordings(path: Path, ids: pd.DataFrame) -> Delivery:
                 csv.ReadOptions(use_threads=False),
                 csv.ParseOptions(newlines_in_values=True),
                 csv.ConvertOptions(
-                    column_types=dict.fromkeys(columns, pa.string()),
-                    include_columns=columns,
+                    column_types=dict.fromkeys(_COLUMNS, pa.string()),
+                    include_columns=_COLUMNS,
                     include_missing_columns=True,
                 ),
             )
@@ -189,4 +194,12 @@ def _read_saved(path: Path, saved: Saved, context: Context) -> Delivery:
     return _read_wordings(path, context.tables.read("mtgjson_ids"))
 
 
-FEED = Feed("languages", plan, each_file(_read_saved), late=True, hosts=scryfall.FEED.hosts)
+def probe(http: Http, settings: Settings) -> str:
+    """The starts of both files."""
+    build = _all_cards(http)
+    read = probing.check_rows(_Card, probing.first_objects(http.start(build.jsonl_download_uri)))
+    probing.check_header(http.start(f"{mtgjson.BASE}/{_WORDINGS}"), _COLUMNS[:2])
+    return f"build of {utc_day(build.updated_at)}; {read}"
+
+
+FEED = Feed("languages", plan, each_file(_read_saved), probe, late=True)

@@ -7,10 +7,13 @@ from typing import Annotated
 import msgspec
 import pandas as pd
 
-from tracker.feeds import price_lists
+from tracker.feeds import price_lists, probing
 from tracker.feeds.feed import Context, Delivery, Feed, Step, each_file
 from tracker.feeds.http import Http, Secret
 from tracker.model.days import parse_stamp
+from tracker.model.frames import has_key
+from tracker.model.observations import VARIANT
+from tracker.model.settings import Settings
 from tracker.model.words import FINISHES
 
 _HOST = "manapool.com"
@@ -50,24 +53,40 @@ def _parse(path: Path, context: Context) -> tuple[Delivery, date]:
         rows.assign(finish=finish, price=rows[finish].astype(float) / 100).dropna(subset="price")
         for finish in FINISHES
     )
-    offers = context.offers.match(offers, len(rows), delivery.rows)
+    matched = context.offers.match(offers, len(rows), delivery.rows)
     # The quantity is one total over all finishes.
-    offers["stock"] = offers["available_quantity"].where(offers["finish_count"] == 1)
-    delivery.observations = price_lists.observations(offers, "manapool", "manapool", day, ["price"])
+    matched["stock"] = matched["available_quantity"].where(matched["finish_count"] == 1)
+    variants = context.offers.variants[VARIANT]
+    sold_out = variants[~has_key(variants, matched, VARIANT) & ~has_key(variants, offers, VARIANT)]
+    delivery.tables = price_lists.unavailable(
+        sold_out.assign(price=None), "manapool", day, ["price"]
+    )
+    delivery.tables |= price_lists.contested(offers, matched, "manapool", context)
+    delivery.observations = price_lists.observations(
+        matched, "manapool", "manapool", day, ["price"]
+    )
     return delivery, day
+
+
+def _account(settings: Settings) -> Secret | None:
+    account = {
+        "X-ManaPool-Email": settings.keys.get("manapool_email"),
+        "X-ManaPool-Access-Token": settings.keys.get("manapool_token"),
+    }
+    return Secret(_HOST, account) if all(account.values()) else None
 
 
 def plan(http: Http, context: Context) -> list[Step]:
     """The list needs no key today; an account's token is sent if the user has one."""
-    keys = context.settings.keys
-    account = {
-        "X-ManaPool-Email": keys.get("manapool_email"),
-        "X-ManaPool-Access-Token": keys.get("manapool_token"),
-    }
-    secret = Secret(_HOST, account) if all(account.values()) else None
     return price_lists.plan_list(
-        http, context, URL, lambda path: _parse(path, context), _SIZE, secret
+        http, context, URL, lambda path: _parse(path, context), _SIZE, _account(context.settings)
     )
 
 
-FEED = Feed("manapool", plan, each_file(lambda path, _, context: _parse(path, context)[0]))
+def probe(http: Http, settings: Settings) -> str:
+    """The start of the list."""
+    keys = ["scryfall_id", "available_quantity", "price_cents", "price_cents_foil"]
+    return probing.check_list(http.start(URL, _account(settings)), "data", "as_of", _Row, keys)
+
+
+FEED = Feed("manapool", plan, each_file(lambda path, _, context: _parse(path, context)[0]), probe)

@@ -11,18 +11,21 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from tracker.feeds import unpack
+from tracker.feeds import probing, unpack
 from tracker.feeds.feed import Context, Delivery, Feed, Saved, Step, check_mostly_readable
 from tracker.feeds.http import Http
-from tracker.feeds.mtgjson_prices import Meta, PriceFile
+from tracker.feeds.mtgjson_prices import Meta, PriceFile, check_entries
 from tracker.model.days import days_ending
 from tracker.model.errors import BadFileError, FeedError, InputError
-from tracker.model.tables import UUID_PATTERN, make_table, places_in, to_frame
+from tracker.model.frames import places_in, to_frame
+from tracker.model.settings import Settings
+from tracker.model.tables import UUID_PATTERN, make_table
 
 BASE = "https://mtgjson.com/api/v5"
 WINDOW_DAYS = 91  # The day of the build and the 90 before it.
 _WINDOW, _TODAY = "AllPrices.json.xz", "AllPricesToday.json.xz"
 ID_FILES = ("csv/cardIdentifiers.csv.gz", "csv/tokenIdentifiers.csv.gz")
+_ID_COLUMNS = {"uuid": "uuid", "scryfallId": "scryfall_id", "mcmId": "cardmarket_id"}
 _USUAL_SIZES = {
     _WINDOW: 47_000_000, _TODAY: 4_000_000, ID_FILES[0]: 16_000_000, ID_FILES[1]: 1_000_000,
 }  # fmt: skip
@@ -133,17 +136,16 @@ def _remember_days(file: PriceFile, is_window: bool, context: Context, delivery:
 
 def read_ids(path: Path) -> pd.DataFrame:
     """One of the identifier tables."""
-    names = {"uuid": "uuid", "scryfallId": "scryfall_id", "mcmId": "cardmarket_id"}
     options = csv.ConvertOptions(
-        column_types=dict.fromkeys(names, pa.string()),
-        include_columns=list(names),
+        column_types=dict.fromkeys(_ID_COLUMNS, pa.string()),
+        include_columns=list(_ID_COLUMNS),
         include_missing_columns=True,
     )
     try:
         table = csv.read_csv(pa.BufferReader(unpack.whole(path)), convert_options=options)
     except pa.ArrowInvalid as error:
         raise BadFileError(f"it is not an identifier table ({error})") from None
-    rows = to_frame(table).rename(columns=names)
+    rows = to_frame(table).rename(columns=_ID_COLUMNS)
     usable = rows["uuid"].str.fullmatch(UUID_PATTERN) & rows["scryfall_id"].str.fullmatch(
         UUID_PATTERN
     )
@@ -189,4 +191,13 @@ def read(saved: Saved, context: Context) -> Iterator[Step]:
         yield Step(str(path), partial(read_file, path))
 
 
-FEED = Feed("mtgjson", plan, read)
+def probe(http: Http, settings: Settings) -> str:
+    """The build, a digest, and the starts of the day's prices and of the identifiers."""
+    build = current_build(http)
+    _digest(http, _TODAY)
+    read = check_entries(probing.first_objects(http.start(f"{BASE}/{_TODAY}"), r'"data"\s*:\s*\{'))
+    probing.check_header(http.start(f"{BASE}/{ID_FILES[0]}"), _ID_COLUMNS)
+    return f"build of {build.date}; {read}"
+
+
+FEED = Feed("mtgjson", plan, read, probe)

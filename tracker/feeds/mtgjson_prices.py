@@ -5,10 +5,11 @@ series stay bytes, which are joined and parsed in one go by Arrow's CSV reader.
 """
 
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -16,7 +17,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from tracker.feeds import limits, unpack
+from tracker.feeds import limits, probing, unpack
 from tracker.feeds.feed import Delivery, check_mostly_readable
 from tracker.model.days import FIRST_DAY, day_number, numbered_day
 from tracker.model.errors import BadFileError
@@ -55,6 +56,16 @@ class _Document(msgspec.Struct):
 
 _parse_entry = msgspec.json.Decoder(dict[str, dict[str, _Provider]]).decode
 _parse_series = msgspec.json.Decoder(dict[date, float | None]).decode
+
+
+def check_entries(entries: Sequence[Any]) -> str:
+    """Whether some parsed entries have the expected shape, down to their days and amounts."""
+    read = probing.check_rows(dict[str, dict[str, _Provider]], entries, ["paper"])
+    papers = [entry["paper"] for entry in entries if isinstance(entry, dict) and "paper" in entry]
+    probing.check_rows(dict[str, _Provider], papers, ["tcgplayer", "cardmarket"])
+    lists = [each["tcgplayer"].get("retail") for each in papers if "tcgplayer" in each]
+    probing.check_rows(dict[str, dict[date, float | None]] | None, lists, ["normal"])
+    return read
 
 
 class PriceFile:

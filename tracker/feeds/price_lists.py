@@ -13,6 +13,7 @@ from tracker.feeds.feed import Context, Delivery, Step, check_mostly_readable, d
 from tracker.feeds.http import Http, Secret
 from tracker.model.days import latest_day, today
 from tracker.model.errors import BadFileError
+from tracker.model.frames import has_key
 from tracker.model.observations import VARIANT, categorical, make_observations, to_cents
 from tracker.model.tables import make_table
 
@@ -67,14 +68,30 @@ def observations(
     ]
 
 
-def unavailable(offers: pd.DataFrame, market: str, day: date) -> dict[str, pd.DataFrame]:
-    """The table of a shop's matched offers that have no ``price`` or no ``buy`` that day."""
+def unavailable(
+    offers: pd.DataFrame, market: str, day: date, measures: Sequence[str]
+) -> dict[str, pd.DataFrame]:
+    """The table of a shop's offers that lack one of those measures that day."""
     gone = pd.concat(
-        offers.loc[offers[measure].isna(), VARIANT].assign(measure=measure)
-        for measure in ("price", "buy")
+        offers.loc[offers[measure].isna(), VARIANT].assign(measure=measure) for measure in measures
     )
     rows = make_table("unavailable", gone.assign(market=market, last_listed=day))
     return {"unavailable": rows} if len(rows) and day <= latest_day() else {}
+
+
+def contested(
+    offers: pd.DataFrame, matched: pd.DataFrame, market: str, context: Context
+) -> dict[str, pd.DataFrame]:
+    """The table of the variants whose id the shop has newly put on a row that is not theirs.
+
+    MTGJSON goes by that id alone, so the price that it relays may be the other row's.
+    """
+    offers = offers.reset_index(drop=True)
+    rejected = offers[~offers.index.isin(matched.index)]
+    rows = rejected[VARIANT].astype("str").assign(market=market).drop_duplicates()
+    known = context.tables.read("contested", where={"market": [market]})
+    is_new = has_key(rows, context.offers.variants, VARIANT) & ~has_key(rows, known, VARIANT)
+    return {"contested": make_table("contested", rows[is_new])} if is_new.any() else {}
 
 
 def plan_list(

@@ -27,3 +27,4 @@ _MODULES = (
     languages,
 )
 REGISTRY: dict[str, Feed] = {module.FEED.name: module.FEED for module in _MODULES}
+HOSTS = {host: rules for feed in REGISTRY.values() for host, rules in feed.hosts.items()}

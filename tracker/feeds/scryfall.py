@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import msgspec
 import pandas as pd
 
-from tracker.feeds import limits, unpack
+from tracker.feeds import limits, probing, unpack
 from tracker.feeds.feed import (
     Context,
     Delivery,
@@ -22,10 +22,11 @@ from tracker.feeds.feed import (
     each_file,
 )
 from tracker.feeds.http import HostRules, Http
-from tracker.feeds.scryfall_cards import Uuid, read_cards
+from tracker.feeds.scryfall_cards import Uuid, check_cards, read_cards
 from tracker.model.days import utc_day
 from tracker.model.errors import BadFileError, FeedError, InputError
 from tracker.model.phrases import counted
+from tracker.model.settings import Settings
 from tracker.model.tables import TABLES, make_table
 
 API = "https://api.scryfall.com"
@@ -244,10 +245,18 @@ def _drop_translations(delivery: Delivery, context: Context) -> None:
         delivery.notes.append(f"Left out {counted(dropped, 'translation')} of other printings.")
 
 
+def probe(http: Http, settings: Settings) -> str:
+    """The listing, and the start of the cards."""
+    build = list_builds(http)["default_cards"]
+    read = check_cards(probing.first_objects(http.start(build.jsonl_download_uri)))
+    return f"build of {utc_day(build.updated_at)}; {read}"
+
+
 FEED = Feed(
     "scryfall",
     plan,
     each_file(_read_saved),
+    probe,
     dated=False,
     needs_catalog=False,
     hosts={"api.scryfall.com": HostRules(gap=0.1, after_429=60)},

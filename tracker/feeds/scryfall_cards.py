@@ -13,13 +13,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from tracker.feeds import limits
+from tracker.feeds import limits, probing
 from tracker.feeds.feed import Delivery, check_mostly_readable
 from tracker.matching.names import FACE_JOINT
 from tracker.model.days import latest_day
 from tracker.model.errors import BadFileError
+from tracker.model.frames import to_frame
 from tracker.model.observations import categorical, make_observations, to_cents
-from tracker.model.tables import CARD_FACE, PRINTING_FACE, TABLES, UUID_PATTERN, to_frame
+from tracker.model.tables import CARD_FACE, PRINTING_FACE, TABLES, UUID_PATTERN
 
 Uuid = Annotated[str, msgspec.Meta(pattern=f"^{UUID_PATTERN}\\Z")]
 _Id = Annotated[int, msgspec.Meta(ge=0, lt=2**53)] | None
@@ -154,6 +155,13 @@ def read_cards(objects: Iterable[bytes | msgspec.Raw], day: date) -> Delivery:
     }
     delivery.observations = [_observations(np.array(prices, object), day, delivery)]
     return delivery
+
+
+def check_cards(cards: Sequence[Any]) -> str:
+    """Whether some parsed card objects have the expected shape."""
+    read = probing.check_rows(_Card, cards, ["prices", "games"])
+    probing.check_rows(_Prices, [card["prices"] for card in cards if "prices" in card], _PRICES)
+    return read
 
 
 def _chunks(objects: Iterable[bytes | msgspec.Raw], delivery: Delivery) -> Iterator[list[_Card]]:

@@ -12,7 +12,7 @@ from typing import Annotated
 import msgspec
 import pandas as pd
 
-from tracker.feeds import price_lists
+from tracker.feeds import price_lists, probing
 from tracker.feeds.feed import (
     Context,
     Delivery,
@@ -23,9 +23,10 @@ from tracker.feeds.feed import (
     decode_each,
     each_file,
 )
-from tracker.feeds.http import Http, RefusedError, Secret
+from tracker.feeds.http import HostRules, Http, RefusedError, Secret
 from tracker.model import days
 from tracker.model.errors import FeedError
+from tracker.model.settings import Settings
 
 _HOST = "api.starcitygames.com"
 URL = f"https://{_HOST}/hawksearch/catalog/download/json"
@@ -107,7 +108,7 @@ def _parse(path: Path, day: date, context: Context) -> tuple[Delivery, date]:
     delivery.skipped["at a flat bulk rate"] = int(offers["bulk"].sum())
     offers["price"] = offers["price"].where(offers["stock"] > 0)
     offers["buy"] = offers["buy"].where(~offers["bulk"] & (offers["buy"] >= 0.01))
-    delivery.tables = price_lists.unavailable(offers, "starcity", day)
+    delivery.tables = price_lists.unavailable(offers, "starcity", day, ["price", "buy"])
     delivery.observations = price_lists.observations(
         offers, "starcity", "starcity", day, ["price", "buy"]
     )
@@ -183,16 +184,19 @@ def _set_of(shelf: str, set_codes: Container[str]) -> str | None:
     return next((code for code in choices if code in set_codes), None)
 
 
+def _key(settings: Settings) -> Secret:
+    return Secret(_HOST, {"x-api-key": settings.keys.get("starcity_key")})
+
+
 def plan(http: Http, context: Context) -> list[Step]:
     """The export has no date, so it is collected once a day and takes that day."""
-    key = context.settings.keys.get("starcity_key")
     steps = price_lists.plan_list(
         http,
         context,
         URL,
         lambda path: _parse(path, days.today(), context),
         _SIZE,
-        Secret(_HOST, {"x-api-key": key}),
+        _key(context.settings),
         dated=False,
     )
 
@@ -215,4 +219,18 @@ def _read_saved(path: Path, saved: Saved, context: Context) -> Delivery:
     return delivery
 
 
-FEED = Feed("starcity", plan, each_file(_read_saved), keys=("starcity_key",), dated=False)
+def probe(http: Http, settings: Settings) -> str:
+    """The start of the export."""
+    products = probing.first_objects(http.start(URL, _key(settings)), r"\A\s*\[")
+    return probing.check_rows(_Product, products, ["game", "product_type", "variants"])
+
+
+FEED = Feed(
+    "starcity",
+    plan,
+    each_file(_read_saved),
+    probe,
+    keys=("starcity_key",),
+    dated=False,
+    hosts={_HOST: HostRules(tries=6)},  # It often breaks off, and a missed day is gone for good.
+)

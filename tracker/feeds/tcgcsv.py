@@ -8,7 +8,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date
+from datetime import date, time, timedelta
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +16,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from tracker.feeds import price_lists, unpack
+from tracker.feeds import price_lists, probing, unpack
 from tracker.feeds.feed import (
     Context,
     Delivery,
@@ -27,9 +27,11 @@ from tracker.feeds.feed import (
     decode_each,
 )
 from tracker.feeds.http import HostRules, Http, RefusedError
+from tracker.model import days
 from tracker.model.days import parse_stamp
 from tracker.model.errors import BadFileError, FeedError, InputError
 from tracker.model.phrases import counted
+from tracker.model.settings import Settings
 from tracker.model.text import decode_text
 
 _HOST = "tcgcsv.com"
@@ -37,6 +39,9 @@ _STAMP_URL = f"https://{_HOST}/last-updated.txt"
 _MAGIC = f"https://{_HOST}/tcgplayer/1"
 _SIZE = 2_000_000
 _FAILURES_IN_A_ROW = 3
+_ENOUGH_TO_JUDGE = 100  # Rows, none of them readable.
+# It starts to rebuild at 20:00 UTC and writes the stamp last. A sync takes a few minutes.
+_REBUILD = time(19, 55), time(20, 30)
 
 
 class _Reply(msgspec.Struct):
@@ -77,6 +82,11 @@ def plan(http: Http, context: Context) -> list[Step]:
         return []
     if stamp == last and not context.memory.get("unfinished"):  # Even if the store lost the day.
         return []
+    now = days.now()
+    if _REBUILD[0] <= now.time() < _REBUILD[1] and now.date() - parse_stamp(stamp) == timedelta(1):
+        raise FeedError(
+            "its files are rebuilt from 20:00 UTC, and would mix two days. Run again after 20:30."
+        )
     done = context.memory.get("done", []) if stamp == last else []
     return [Step("the price files", partial(_collect, http, context, stamp, done), _SIZE)]
 
@@ -93,6 +103,8 @@ def _collect(http: Http, context: Context, stamp: str, done: list[int]) -> Deliv
     for group, reply in _price_files(http, order, refused, delivery):
         finished.add(group)
         rows += decode_each(_Row, reply.results, delivery)
+        if not rows and delivery.unreadable >= _ENOUGH_TO_JUDGE:
+            break
     if rows:
         moved = False
         with suppress(FeedError):
@@ -100,8 +112,9 @@ def _collect(http: Http, context: Context, stamp: str, done: list[int]) -> Deliv
         if moved:
             raise BadFileError("they were rebuilt during the download, and would mix two days")
         _match(price_lists.rows_frame(_Row, rows), parse_stamp(stamp), context, delivery)
-    elif not done and not delivery.errors:
-        raise BadFileError("they hold no prices")
+    elif delivery.unreadable or not (done or delivery.errors):
+        # Not raised, or the files would be forgotten and asked for again.
+        delivery.errors.append("its files hold no prices that can be read. Run `tracker doctor`.")
     if missing := groups - finished:
         delivery.whole = False
         delivery.errors.append(f"The next run asks for the {counted(len(missing), 'group')} left.")
@@ -155,14 +168,14 @@ def _match(rows: pd.DataFrame, day: date, context: Context, delivery: Delivery) 
 def read(saved: Saved, context: Context) -> Iterator[Step]:
     """Saved ``prices`` replies or ``ProductsAndPrices.csv``, dated by ``last-updated.txt``."""
     stamps = {path: _saved_day(path) for path in saved.paths}
-    days = {saved.day} if saved.day else set(filter(None, stamps.values()))
-    if len(days) != 1:
+    dated = {saved.day} if saved.day else set(filter(None, stamps.values()))
+    if len(dated) != 1:
         raise InputError(
             "tcgcsv's price files carry no date. "
             "Add the one last-updated.txt that goes with them, or --date YYYY-MM-DD."
         )
     for path in (path for path, day in stamps.items() if day is None):
-        yield Step(str(path), partial(_read_file, path, min(days), context))
+        yield Step(str(path), partial(_read_file, path, min(dated), context))
 
 
 def _saved_day(path: Path) -> date | None:
@@ -199,4 +212,13 @@ def _read_csv(path: Path) -> pd.DataFrame:
     return rows.assign(number=number, row=rows.index)
 
 
-FEED = Feed("tcgcsv", plan, read, dated=False, hosts={_HOST: HostRules(gap=0.1, after_429=600)})
+def probe(http: Http, settings: Settings) -> str:
+    """The stamp and the groups. A price file may be asked for only once a day."""
+    day = parse_stamp(http.fetch(_STAMP_URL, _parse_stamp))
+    groups = http.fetch(f"{_MAGIC}/groups", _parse_reply).results
+    return f"build of {day}; {probing.check_rows(_Group, groups)} of its groups, and no price file"
+
+
+FEED = Feed(
+    "tcgcsv", plan, read, probe, dated=False, hosts={_HOST: HostRules(gap=0.1, after_429=600)}
+)

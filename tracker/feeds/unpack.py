@@ -19,6 +19,7 @@ from tracker.feeds import limits
 from tracker.model.errors import BadFileError
 
 BLOCK = 8 << 20
+_GZIP, _XZ = b"\x1f\x8b", b"\xfd7zXZ\0"
 
 _Item = TypeVar("_Item")
 
@@ -52,10 +53,10 @@ def _open(path: Path, stack: ExitStack) -> IO[bytes] | io.BufferedIOBase:
     magic = file.read(6)
     file.seek(0)
     # Unpacking in small steps would wait for the parser to give up the interpreter after each.
-    if magic.startswith(b"\x1f\x8b"):
+    if magic.startswith(_GZIP):
         stream: IO[bytes] = stack.enter_context(pa.input_stream(path, "gzip"))
         return stream
-    if magic == b"\xfd7zXZ\0":
+    if magic.startswith(_XZ):
         return stack.enter_context(lzma.open(stack.enter_context(_Generous(path))))
     if magic.startswith(b"BZh"):
         return stack.enter_context(bz2.open(file))
@@ -118,6 +119,18 @@ def head(path: Path) -> bytes:
     """The start of a file, for telling what kind it is."""
     with closing(blocks(path, 1 << 16)) as source:
         return next(source, b"")
+
+
+def begun(start: bytes) -> bytes:
+    """What the first bytes of a file unpack to."""
+    try:
+        if start.startswith(_GZIP):
+            return zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(start, BLOCK // 16)
+        if start.startswith(_XZ):
+            return lzma.LZMADecompressor().decompress(start, BLOCK // 16)
+    except (lzma.LZMAError, zlib.error) as error:
+        raise BadFileError(f"it cannot be unpacked ({error})") from None
+    return start
 
 
 def whole(path: Path, limit: int = limits.DOCUMENT) -> bytes:

@@ -1,6 +1,5 @@
 """Small changes to a collection. Each can be undone."""
 
-import shlex
 from dataclasses import dataclass, replace
 from uuid import uuid4
 
@@ -11,6 +10,7 @@ from tracker.holdings.apps import TRACKER
 from tracker.matching.cards import choose_finish, find_card
 from tracker.model import days
 from tracker.model.errors import InputError
+from tracker.model.frames import records
 from tracker.model.holdings import (
     CONDITIONS,
     MATCHED,
@@ -23,8 +23,8 @@ from tracker.model.holdings import (
 from tracker.model.languages import LANGUAGES
 from tracker.model.phrases import counted, listed, unknown
 from tracker.model.scope import check_currency
-from tracker.model.tables import records
-from tracker.render.intake import change_lines, holding_words
+from tracker.model.words import spelled_finish
+from tracker.render.intake import change_lines, holding_words, undo_command
 from tracker.reports.holdings import all_rows, chosen_collections, differences
 from tracker.sheets.amounts import read_price
 from tracker.store.collections import VERSIONS_KEPT
@@ -131,7 +131,7 @@ def remove(store: Store, name: str | None, copies: Copies) -> str:
 
 def _fitting(rows: pd.DataFrame, copies: Copies) -> pd.DataFrame:
     """The rows that are meant, which must all be alike."""
-    finish = copies.finish and copies.finish.strip().lower().replace("-", "")
+    finish = copies.finish and spelled_finish(copies.finish)
     for column, value in (
         ("finish", finish),
         ("condition", copies.grade),
@@ -168,7 +168,7 @@ def delete(store: Store, name: str) -> str:
         store.collections.save(Collection(before.name, change="its deletion"))
     return (
         f"Deleted {before.name!r} with its {counted(len(before.rows), 'row')}. "
-        f"`tracker collection undo --name {shlex.quote(before.name)}` brings it back."
+        f"`{undo_command(before.name)}` brings it back."
     )
 
 

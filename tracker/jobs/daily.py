@@ -1,28 +1,21 @@
 """The daily job: update, report, alerts, and clearing up. No stage's failure costs a later one."""
 
-import logging
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from logging.handlers import RotatingFileHandler
-from pathlib import Path
 
 from tracker.jobs import alerts
 from tracker.jobs.folder import GeneratedFolder
+from tracker.jobs.log import logged
 from tracker.jobs.report import Written, write_report
 from tracker.jobs.results import FeedResult, exit_status
 from tracker.jobs.update import update
-from tracker.model import days
-from tracker.model.errors import TrackerError, cause, collecting
+from tracker.model.errors import collecting
 from tracker.model.progress import Progress
-from tracker.render.text import printable
 from tracker.store.files import DamagedError
-from tracker.store.housekeeping import log_file, old_reports, prune
+from tracker.store.housekeeping import old_reports, prune
 from tracker.store.locks import store_lock
 from tracker.store.store import Store
 from tracker.store.writer import writing
-
-_LOG_BYTES, _OLD_LOGS = 1_000_000, 4
 
 
 @dataclass
@@ -54,7 +47,7 @@ def run_day(
     day = Day()
     store.settings.scope(as_of)  # A mistyped day should not wait for the downloads.
     store.home.mkdir(parents=True, exist_ok=True)
-    with store_lock(store.home, "run"), _logging(store.home) as log:
+    with store_lock(store.home, "run"), logged(store.home) as log:
         first_import = not store.prices.has_any()
         if store.has_catalog:
             with collecting(day.problems):
@@ -91,25 +84,3 @@ def _clear_up(store: Store) -> None:
         GeneratedFolder(path).remove()
     with writing(store.home) as writer:
         prune(writer)
-
-
-class _Log(RotatingFileHandler):
-    def handleError(self, record: logging.LogRecord) -> None:  # noqa: N802
-        """A full disk is reported by the work that it stops, not by the log."""
-
-
-@contextmanager
-def _logging(home: Path) -> Iterator[Callable[..., None]]:
-    handler = _Log(log_file(home), "a", _LOG_BYTES, _OLD_LOGS, "utf-8", errors="replace")
-
-    def log(*lines: str) -> None:
-        for line in lines:
-            stamped = f"{days.now():%Y-%m-%dT%H:%M:%SZ} {printable(line)}"
-            handler.handle(logging.makeLogRecord({"msg": stamped}))
-
-    with closing(handler):
-        try:
-            yield log
-        except (TrackerError, OSError) as error:
-            log(f"Error: {cause(error)}")
-            raise

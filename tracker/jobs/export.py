@@ -17,6 +17,7 @@ from tracker.reports.valuation import paid_in, value_collection
 from tracker.store.store import Store
 
 _SPREADSHEET = "spreadsheet"
+TARGETS = (*WRITTEN, TEXT.name, _SPREADSHEET)
 _PRICES = ["currency", "price", "value", "low", "high", "price_market", "price_day", "stale"]
 _ONLY_FOR_UNMATCHED = ["not_counted", "note", "tcgplayer_id", "cardmarket_id", "mtgo_id"]
 
@@ -39,7 +40,7 @@ class Target(NamedTuple):
 
 def export(store: Store, scope: Scope, name: str | None, target: Target) -> Export:
     """The named collection, or all of them as one."""
-    to = choose("app", target.app, [*WRITTEN, TEXT.name, _SPREADSHEET])
+    to = choose("app", target.app, TARGETS)
     if to != _SPREADSHEET and (target.semicolon or target.workbook):
         raise InputError(f"--semicolon and .xlsx go with --to {_SPREADSHEET}. Leave them out here.")
     collections = chosen_collections(store, name)

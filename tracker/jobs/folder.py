@@ -25,6 +25,7 @@ class GeneratedFolder:
         known = self._listing.read_text("utf-8").split("\n") if self._listing.exists() else []
         self._earlier = set(known)
         self.written: set[str] = set()
+        self.problems: list[str] = []
 
     def claim(self, name: str) -> Path:
         """The path of a file that is about to be written."""
@@ -42,8 +43,16 @@ class GeneratedFolder:
         return path
 
     def write(self, name: str, content: str | bytes) -> None:
-        """Write one file."""
-        self.claim(name).write_bytes(content.encode() if isinstance(content, str) else content)
+        """Write one file. One that another program holds is noted in ``problems``."""
+        path = self.claim(name)
+        try:
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+        except PermissionError:
+            if not path.exists():
+                raise
+            self.problems.append(
+                f"{path} is out of date. Close it in the program that has it open."
+            )
 
     def write_csv(self, name: str, rows: pd.DataFrame) -> None:
         """Write one table."""

@@ -31,7 +31,7 @@ _USUAL = "usual"  # Also there: the length of each market's last accepted list.
 _LOST = "lost"  # And the days of which a repair found rows to be missing.
 _REMEMBERED_DAYS = 100
 _UNMARKED = ("mtgjson_ids", "wordings")  # Their files cannot say that they are simulated.
-_PART_OF_A_LIST = ("unavailable",)  # Tables that are set aside with their prices.
+_PART_OF_A_LIST = ("unavailable", "contested")  # Tables that are set aside with their prices.
 _NOT_A_LIST = ("ebay",)  # A few sales a day; the screening is for whole price lists.
 
 

@@ -16,11 +16,12 @@ from tracker.matching.cards import choose_finish, find_card
 from tracker.matching.variants import under_current_ids
 from tracker.model import days
 from tracker.model.errors import InputError
+from tracker.model.frames import records
 from tracker.model.money import format_money
 from tracker.model.observations import make_observations, withdrawn
 from tracker.model.phrases import choose
-from tracker.model.tables import TABLES, make_table, records
-from tracker.model.words import MARKETS, PAPER_MARKETS, USER_FEED, feed_title, market_title
+from tracker.model.tables import TABLES, make_table
+from tracker.model.words import MARKETS, PAPER_MARKETS, USER_FEED, address, feed_title, market_title
 from tracker.sheets.amounts import read_price
 from tracker.store.store import Store
 from tracker.store.writer import Writer, editing, writing
@@ -46,7 +47,7 @@ class Sighting:
         printing, price = self.printing, format_money(cents / 100, MARKETS[self.market].currency)
         return (
             f"{price} on {market_title(self.market)}, {self.day}, for {printing['name']} "
-            f"({printing['set']}/{printing['collector_number']}, {self.finish})"
+            f"({address(printing)}, {self.finish})"
         )
 
 

@@ -9,11 +9,11 @@ import pandas as pd
 from tracker.jobs.folder import GeneratedFolder
 from tracker.jobs.site import StaticSite
 from tracker.model.errors import InputError, collecting
+from tracker.model.frames import records
 from tracker.model.observations import VARIANT
 from tracker.model.phrases import counted
 from tracker.model.progress import Progress
 from tracker.model.scope import Scope
-from tracker.model.tables import records
 from tracker.render import valuation as words
 from tracker.render.chart import chart_name, save_chart
 from tracker.render.data import write_csv
@@ -32,7 +32,7 @@ from tracker.store.store import Store
 
 @dataclass(frozen=True)
 class Written:
-    """What a report holds. ``problems`` are cards of the settings that could not be charted."""
+    """What a report holds. ``problems`` are the cards and files that it had to leave out."""
 
     index: Path
     variants: int
@@ -53,7 +53,9 @@ def write_report(store: Store, scope: Scope, also: Sequence[str] = ()) -> Writte
     report = make_report(store, moves.rows[ranges.COLUMNS], moves.notes)
     rows, notes = report.rows, list(report.notes)
     folder = GeneratedFolder(store.report_folder(scope.as_of))
-    with output_file(folder.claim("ranges.csv")) as file:
+    problems: list[str] = []
+    # In one step, as programs read it. Windows refuses that while a spreadsheet has it open.
+    with collecting(problems), output_file(folder.claim("ranges.csv")) as file:
         write_csv(rows, file)
     moved = pick_movers(moves.rows, question)
     folder.write_csv("movers.csv", make_report(store, moved).rows)
@@ -61,7 +63,7 @@ def write_report(store: Store, scope: Scope, also: Sequence[str] = ()) -> Writte
     movers = _to_chart(moves.rows, question, 0 if settings.cards else settings.movers)
     if settings.movers and not settings.cards and movers.empty:
         notes.append("No charts: nothing moved this week. Name cards under [report] for some.")
-    named, problems, charts = [], [], set()
+    named, charts = [], set()
     wanted = [(card, None) for card in (*settings.cards, *also)]
     for card, finish in [*wanted, *zip(movers["scryfall_id"], movers["finish"], strict=True)]:
         try:
@@ -106,6 +108,7 @@ def write_report(store: Store, scope: Scope, also: Sequence[str] = ()) -> Writte
         feeds=freshness(store, scope.as_of),
     )
     folder.finish()
+    problems += folder.problems
     return Written(index, len(rows), priced, len(charts), notes, problems, worth)
 
 

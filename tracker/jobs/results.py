@@ -7,6 +7,7 @@ from datetime import date
 from typing import Any
 
 from tracker.model.phrases import counted
+from tracker.render.text import outcome_line
 
 _NOUNS = {
     "printings": "printing",
@@ -20,6 +21,7 @@ _NOUNS = {
     "translated_rulings": "translated ruling",
     "sales": "sale",
     "unavailable": "closed offer",
+    "contested": "contested id",
     "prices": "price",
 }
 
@@ -70,7 +72,7 @@ class FeedResult:
 
     def line(self) -> str:
         """The result as a line of a run's summary."""
-        return f"{self.feed:<13}{self.status:<12}{self.detail()}"
+        return outcome_line(self.feed, self.status, self.detail())
 
     def record(self) -> dict[str, Any]:
         """The result as it is kept in ``runs/``."""

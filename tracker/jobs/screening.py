@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from tracker.model.days import numbered_day
+from tracker.model.frames import records
 from tracker.model.observations import SERIES, codes, day_numbers
-from tracker.model.tables import records
 from tracker.store.files import DamagedError
 from tracker.store.prices import Prices
 

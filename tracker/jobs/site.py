@@ -9,11 +9,11 @@ import pandas as pd
 
 from tracker.jobs.folder import GeneratedFolder
 from tracker.matching.cards import check_set, find_card
-from tracker.model.errors import InputError
+from tracker.model.errors import InputError, TrackerError
+from tracker.model.frames import records
 from tracker.model.phrases import counted
 from tracker.model.progress import Progress
 from tracker.model.scope import Scope
-from tracker.model.tables import records
 from tracker.render.chart import chart_svg
 from tracker.render.files import file_stem
 from tracker.render.movers import sections
@@ -204,4 +204,6 @@ def export_site(
         movers=list(sections(moved, scope, question.days)),
     )
     folder.finish()
+    if folder.problems:
+        raise TrackerError(" ".join(folder.problems))
     return index

@@ -1,6 +1,5 @@
 """Collect what is new from the feeds."""
 
-import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import NamedTuple
 
 from tracker.feeds.feed import Context, Feed, Step
 from tracker.feeds.http import Http, check_mirror
-from tracker.feeds.registry import REGISTRY
+from tracker.feeds.registry import HOSTS, REGISTRY
 from tracker.jobs.loading import context_for, one_matcher, recorded_run, stage
 from tracker.jobs.results import FeedResult
 from tracker.model.errors import (
@@ -18,6 +17,7 @@ from tracker.model.errors import (
     TrackerError,
     cause,
     explain,
+    our_fault,
 )
 from tracker.model.progress import Progress
 from tracker.model.settings import check_feeds
@@ -47,10 +47,9 @@ def update(
             "Leave out --demo, or name another folder with --home."
         )
     results = {feed.name: FeedResult(feed.name) for feed in feeds}
-    rules = {host: rule for feed in feeds for host, rule in feed.hosts.items()}
     with (
         recorded_run(home, "update", list(results.values())) as writer,
-        closing(Http(writer.downloads, rules, mirror, progress)) as http,
+        closing(Http(writer.downloads, HOSTS, mirror, progress)) as http,
     ):
         plans = _plan(writer, http, feeds, results)
         _announce(plans, not writer.store.has_catalog, progress)
@@ -130,7 +129,4 @@ def _isolated(result: FeedResult, what: str) -> Iterator[None]:
     except OSError as error:
         result.errors.append(explain(error))
     except Exception as error:  # Even a fault of ours must not cost the other feeds their day.
-        # Its place and kind only: its text could quote a key.
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        fault = f"{type(error).__name__} in {Path(place.filename).name}, line {place.lineno}"
-        result.errors.append(f"tracker could not handle {what} ({fault}). Please report this.")
+        result.errors.append(our_fault(error, what))

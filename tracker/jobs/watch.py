@@ -9,12 +9,14 @@ from tracker.matching.cards import choose_finish, find_card
 from tracker.matching.variants import under_current_ids
 from tracker.model import days
 from tracker.model.errors import InputError
+from tracker.model.frames import records
 from tracker.model.money import MAX_CENTS
 from tracker.model.observations import VARIANT
 from tracker.model.scope import FRESH_DAYS, check_currency
-from tracker.model.tables import make_table, records
+from tracker.model.tables import make_table
+from tracker.model.words import address, spelled_finish
 from tracker.render.alerts import quote
-from tracker.render.tables import address, watch_words
+from tracker.render.tables import watch_words
 from tracker.reports.lists import watch_list
 from tracker.reports.movers import check_move_days
 from tracker.sheets.amounts import read_price
@@ -99,7 +101,7 @@ def unwatch(store: Store, card: str, finish: str | None) -> int:
         watched = tables.read("watch")
         named: pd.Series = under_current_ids(tables, watched)["scryfall_id"].isin(ids)
         if finish is not None:
-            named &= watched["finish"] == finish.lower().replace("-", "")
+            named &= watched["finish"] == spelled_finish(finish)
         if not named.any():
             raise InputError(f"{card!r} is not watched. `tracker watch list` shows what is.")
         tables.drop("watch", watched[named])

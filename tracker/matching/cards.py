@@ -11,9 +11,11 @@ from tracker.matching.names import name_key
 from tracker.matching.treatments import ordinary_printing
 from tracker.matching.variants import survivors
 from tracker.model.errors import InputError
+from tracker.model.frames import records
 from tracker.model.languages import LANGUAGES
 from tracker.model.phrases import listed, unknown
-from tracker.model.tables import UUID_PATTERN, Tables, records
+from tracker.model.tables import UUID_PATTERN, Tables
+from tracker.model.words import address, spelled_finish
 
 _SET_AND_NUMBER = re.compile(r"([a-z0-9]{2,6})\s*/\s*([^/\s]+)")
 _SCRYFALL_URL = re.compile(r"(https?://)?([\w-]+\.)*scryfall\.(com|io)/")
@@ -99,10 +101,10 @@ def choose_finish(printing: pd.Series, finish: str | None) -> str:
     """The finish that was asked for; if none was, nonfoil or else the printing's only one."""
     finishes: list[str] = list(printing["finishes"])
     default = finishes[0] if len(finishes) == 1 else "nonfoil"
-    wanted = default if finish is None else finish.strip().lower().replace("-", "")
+    wanted = default if finish is None else spelled_finish(finish)
     if wanted not in finishes:
         raise InputError(
-            f"{printing['set']}/{printing['collector_number']} has no {wanted} finish. "
+            f"{address(printing)} has no {wanted} finish. "
             f"It comes in {listed(finishes)}; choose with --finish."
         )
     return wanted
@@ -132,10 +134,9 @@ def _by_id(tables: Tables, text: str, scryfall_id: str) -> Found:
     rows = tables.read("printings", ["scryfall_id", "oracle_id"], {"scryfall_id": [wanted]})
     if len(rows):
         return _of_printing(tables, text, rows.iloc[0])
-    address = ["set", "collector_number", "language"]
-    for code, number, language in tables.read(
-        "translations", address, {"scryfall_id": [wanted]}
-    ).to_numpy():
+    columns = ["set", "collector_number", "language"]
+    translations = tables.read("translations", columns, {"scryfall_id": [wanted]})
+    for code, number, language in translations.to_numpy():
         return replace(_by_number(tables, text, code, number.lower()), language=language)
     raise InputError(
         f"The catalog has no printing with the id {scryfall_id}. "
@@ -201,6 +202,6 @@ def _no_such_name(tables: Tables, text: str) -> str:
 
 
 def _choices(printings: pd.DataFrame) -> str:
-    addresses = sorted(printings["set"] + "/" + printings["collector_number"])
+    addresses = sorted(address(printings))
     more = len(addresses) - _MOST_CHOICES
     return listed(addresses[:_MOST_CHOICES] + ([f"{more} more"] if more > 0 else []), "or")

@@ -7,7 +7,7 @@ import pandas as pd
 
 from tracker.matching.names import name_key
 from tracker.matching.title_sets import ORDINALS
-from tracker.model.tables import records
+from tracker.model.frames import records
 
 # Codes that Scryfall has retired or never had, whichever app writes them.
 _CODES = {

@@ -8,7 +8,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tracker.model.tables import make_table, to_frame
+from tracker.model.frames import to_frame
+from tracker.model.tables import make_table
 
 FACE_JOINT = " // "
 NAMING_COLUMNS = ["oracle_id", "name", "layout", "set_type", "faces", "flavor_name", "printed_name"]

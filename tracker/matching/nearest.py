@@ -9,6 +9,7 @@ from tracker.matching.holding_sets import SetFinder
 from tracker.matching.names import name_key
 from tracker.matching.offers import plain_number
 from tracker.model.tables import Tables
+from tracker.model.words import address
 
 _SHOWN = 4
 _MOST_TYPOS = 2000  # Distinct names; each is compared with every card's.
@@ -40,7 +41,7 @@ def nearest_candidates(tables: Tables, rows: pd.DataFrame) -> pd.Series:
             named.merge(newest.groupby("oracle_id").head(_SHOWN)).assign(step=2),
         ]
     )
-    found["words"] = found["name"] + " (" + found["set"] + "/" + found["collector_number"] + ")"
+    found["words"] = found["name"] + " (" + address(found) + ")"
     found["elsewhere"] = found["number"] != found["own_number"]
     found = found.sort_values(["step", "order", "elsewhere"], kind="stable")
     found = found.drop_duplicates(["row", "words"]).groupby("row").head(_SHOWN)

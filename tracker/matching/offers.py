@@ -13,8 +13,9 @@ from rapidfuzz import fuzz
 
 from tracker.matching.names import FACE_JOINT, name_key
 from tracker.matching.variants import current_ids, list_variants, survivors
+from tracker.model.frames import JOINT, by_spelling, joined_texts, places_in
 from tracker.model.observations import VARIANT
-from tracker.model.tables import JOINT, Tables, by_spelling, joined_texts, places_in
+from tracker.model.tables import Tables
 
 MATCHED, SKIPPED, CONFLICTING = "matched", "skipped", "conflicting"
 _CLAIMS = ["scryfall_id", "name", "set", "number", "language"]
@@ -97,7 +98,8 @@ class OfferMatcher:
     def match(self, offers: pd.DataFrame, rows: int, tally: Counter[str]) -> pd.DataFrame:
         """The offers that clearly fit one variant, with its id and its printing's ``finish_count``.
 
-        What became of each of the feed's ``rows`` is added to ``tally``.
+        Their index is their position. What became of each of the feed's ``rows`` is added to
+        ``tally``.
         """
         offers = offers.reset_index(drop=True)
         claims = offers.reindex(columns=[*_CLAIMS, "finish"]).astype("str")

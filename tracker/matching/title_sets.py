@@ -9,7 +9,7 @@ import pandas as pd
 
 from tracker.matching.names import name_key
 from tracker.matching.title_words import phrases, squeeze
-from tracker.model.tables import records
+from tracker.model.frames import records
 
 _ALIASES = {
     "lea": "alpha", "leb": "beta", "2ed": "unl, 2nd edition", "3ed": "3rd, 3rd edition, rev",

@@ -8,8 +8,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tracker.model.frames import order_by, places_in
 from tracker.model.observations import Flags, Ints, codes
-from tracker.model.tables import Tables, order_by, places_in
+from tracker.model.tables import Tables
+from tracker.model.words import FINISHES
 
 UNKNOWN_ID = "for an id that the catalog lacks"
 NO_SUCH_FINISH = "for a finish that the printing lacks"
@@ -66,10 +68,12 @@ class VariantGate:
         variants = list_variants(printings.assign(at=np.arange(len(printings))))
         self._survivors = survivors(tables)
         self._ids = pd.Index(printings["scryfall_id"])
-        self._finishes = ["foil", *sorted(set(variants["finish"].unique()) - {"foil"})]
+        self._finishes = list(dict.fromkeys([*FINISHES, *variants["finish"].unique()]))
         # The spare last row and column answer for the -1 of an unknown id or finish.
         self._exists = np.zeros((len(printings) + 1, len(self._finishes) + 1), bool)
         self._exists[variants["at"], places_in(variants["finish"], self._finishes)] = True
+        nonfoil, self._has_foil, etched = self._exists.T[: len(FINISHES)]
+        self._two_products = self._has_foil & etched & ~nonfoil
 
     def objections(self, observations: pd.DataFrame) -> "pd.Categorical[str]":
         """For each row, why it cannot be stored; the empty text where it can."""
@@ -95,16 +99,20 @@ class VariantGate:
         reason = np.where(exists, np.int8(0), np.int8(2))
         reason[printing < 0] = 1
         # Cardmarket has one foil figure a product, and none for etched.
+        on_cardmarket = observations["market"] == "cardmarket"
         doubtful = np.flatnonzero(
-            (observations["market"] == "cardmarket")
+            on_cardmarket
             & (observations["feed"] != "user")
             & (
                 (observations["finish"] == "etched")
                 | ((observations["finish"] == "nonfoil") & (observations["measure"] == "low"))
             )
         )
-        has_foil = self._exists[printing[doubtful], 0]
+        has_foil = self._has_foil[printing[doubtful]]
         reason[doubtful[has_foil & (reason[doubtful] == 0)]] = 3
+        # With foil and etched alone, those are two products, and MTGJSON relays another figure.
+        relayed = np.flatnonzero(on_cardmarket & (observations["feed"] == "mtgjson"))
+        reason[relayed[self._two_products[printing[relayed]] & (reason[relayed] == 0)]] = 3
         return reason
 
     def admit(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 
 class TrackerError(Exception):
@@ -40,6 +41,15 @@ def explain(error: OSError) -> str:
 def cause(error: Exception) -> str:
     """The message for one of our errors, or one of the operating system's."""
     return explain(error) if isinstance(error, OSError) else str(error)
+
+
+def our_fault(error: Exception, what: str) -> str:
+    """The place and kind of an error that nothing foresaw. Its text could quote a key."""
+    import traceback
+
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    fault = f"{type(error).__name__} in {Path(place.filename).name}, line {place.lineno}"
+    return f"tracker could not handle {what} ({fault}). Please report this."
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 import pyarrow as pa
 
-from tracker.model.tables import to_frame
+from tracker.model.frames import to_frame
 
 DEFAULT_NAME = "main"
 MATCHED, GUESSED, NOT_COUNTED, UNMATCHED = "matched", "guessed", "not counted", "unmatched"

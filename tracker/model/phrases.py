@@ -1,6 +1,9 @@
 """Small pieces of English that messages share."""
 
-from collections.abc import Iterable
+import re
+import shlex
+import sys
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 from tracker.model.errors import InputError
@@ -36,3 +39,16 @@ def choose(what: str, value: str, known: Iterable[str]) -> str:
         return choices[value.strip().lower()]
     except KeyError:
         raise InputError(unknown(what, value, choices.values())) from None
+
+
+def shell_line(words: Sequence[str]) -> str:
+    """A command, quoted for a POSIX shell or, on Windows, for PowerShell."""
+    if sys.platform != "win32":
+        return shlex.join(words)
+    plain = [word if re.fullmatch(r"[\w.:/\\-]+", word) else for_powershell(word) for word in words]
+    return "& " * (plain[0] != words[0]) + " ".join(plain)
+
+
+def for_powershell(text: str) -> str:
+    """Text in quotes, of which PowerShell knows several kinds."""
+    return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", text) + "'"

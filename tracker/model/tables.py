@@ -1,16 +1,15 @@
 """Every table but the prices: its columns, key and order."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
+
+from tracker.model.frames import to_frame
 
 UUID_PATTERN = "[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}"
-JOINT = "\x1f"
 
 _TEXT = pa.string()
 _TEXTS = pa.list_(_TEXT)
@@ -148,6 +147,11 @@ TABLES = {
         key=("scryfall_id", "finish", "market", "measure"),
         order=("scryfall_id", "finish", "market", "measure"),
     ),
+    "contested": Table(
+        pa.schema(_all(_TEXT, "scryfall_id finish market")),
+        key=("scryfall_id", "finish", "market"),
+        order=("scryfall_id", "finish", "market"),
+    ),
     "sales": Table(
         pa.schema(
             [
@@ -206,63 +210,7 @@ class Tables(Protocol):
         """Whether the table has been stored."""
 
 
-def _pandas_type(kind: pa.DataType) -> pd.api.extensions.ExtensionDtype | None:
-    if pa.types.is_nested(kind) or pa.types.is_date(kind):
-        return pd.ArrowDtype(kind)
-    return pd.Int64Dtype() if pa.types.is_int64(kind) else None
-
-
-def to_frame(table: pa.Table) -> pd.DataFrame:
-    """An Arrow table as a DataFrame, keeping days, lists and whole numbers as they are."""
-    frame: pd.DataFrame = table.to_pandas(types_mapper=_pandas_type, ignore_metadata=True)
-    return frame
-
-
 def make_table(name: str, columns: Mapping[str, object] | pd.DataFrame) -> pd.DataFrame:
     """One of the tables above from its columns."""
     schema = TABLES[name].schema
     return to_frame(pa.table({key: columns[key] for key in schema.names}, schema=schema))
-
-
-def records(
-    frame: pd.DataFrame, names: Sequence[str] | None = None, at: np.ndarray | None = None
-) -> list[dict[str, Any]]:
-    """Rows as plain Python values, with ``None`` for whatever is missing; or only some of each."""
-    names = list(map(str, frame.columns)) if names is None else names
-    arrays = (pa.array(frame[name].values, from_pandas=True) for name in names)
-    columns = [(array if at is None else array.take(at)).to_pylist() for array in arrays]
-    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
-
-
-def order_by(*columns: Any) -> np.ndarray:
-    """The positions that sort rows by these columns. Ties keep their order; missing comes last."""
-    keys = {str(n): pa.array(column, from_pandas=True) for n, column in enumerate(columns)}
-    return np.asarray(
-        pc.sort_indices(pa.table(keys), [(key, "ascending") for key in keys]), np.int64
-    )
-
-
-def places_in(values: Any, known: Any) -> np.ndarray:
-    """Where each text is first found among the ``known``, or -1. Far quicker than pandas' ways."""
-    found = pc.index_in(as_texts(values), as_texts(known), skip_nulls=True)
-    return np.asarray(found.fill_null(-1))
-
-
-def as_texts(column: Any) -> pa.Array:
-    """A column or list of texts as one Arrow array."""
-    array = pa.array(column, from_pandas=True).cast(pa.large_string())
-    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
-
-
-def joined_texts(rows: pd.DataFrame, names: Sequence[str]) -> pd.Series:
-    """Several columns as one text, with ``JOINT`` between them."""
-    parts = [*(as_texts(rows[name]) for name in names), pa.scalar(JOINT, pa.large_string())]
-    joined = pc.binary_join_element_wise(*parts, null_handling="replace")
-    return pd.Series(pd.array(joined, "str"), rows.index)
-
-
-def by_spelling(texts: pd.Series, change: Callable[[pd.Series], pd.Series]) -> pd.Series:
-    """Apply a dear change once to each spelling of a column that repeats itself."""
-    numbers, spellings = pd.factorize(texts)
-    changed = change(pd.Series(spellings, dtype="str")).array
-    return pd.Series(changed.take(numbers, allow_fill=True), texts.index)

@@ -1,7 +1,10 @@
 """Markets, finishes, measures and feeds, and which feed wins when two give the same key."""
 
-from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Market(NamedTuple):
@@ -65,3 +68,14 @@ def feed_title(feed: str) -> str:
 def market_titles(markets: Iterable[str]) -> list[str]:
     """Several markets' names as people write them."""
     return [market_title(market) for market in markets]
+
+
+def address(printing: "Mapping[Any, Any] | pd.Series | pd.DataFrame") -> Any:
+    """A printing as it is typed, ``pmkm/127s``; or a column of them."""
+    code, number = printing["set"], printing["collector_number"]
+    return "" if code is None else code + "/" + number
+
+
+def spelled_finish(text: str) -> str:
+    """A finish as it was typed, such as ``Non-foil``, as the catalog would spell it."""
+    return text.strip().lower().replace("-", "")

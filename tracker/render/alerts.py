@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from tracker.model.money import format_money
 from tracker.model.phrases import counted, listed
-from tracker.model.words import SIMULATED_LABEL
+from tracker.model.words import SIMULATED_LABEL, address
 from tracker.render import valuation
 from tracker.render.sentences import format_name, printed_on
-from tracker.render.tables import address, format_change, market_label
+from tracker.render.tables import format_change, market_label
 from tracker.render.text import Row, printable
 from tracker.reports import conditions
 from tracker.reports.card_news import CardNews

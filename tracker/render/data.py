@@ -7,9 +7,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tracker.model.tables import records
+from tracker.model.frames import records
+from tracker.model.resources import in_threads
 from tracker.sheets.guard import FORMULA
-from tracker.store.prices import in_threads
 
 _BATCH_ROWS = 65_536
 _BATCHES_AT_ONCE = 6

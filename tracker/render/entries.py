@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Callable, Sequence
 
 from tracker.model.errors import InputError
+from tracker.model.phrases import for_powershell
 
 _MINUTE = 17
 
@@ -58,17 +59,15 @@ def launchd(command: Sequence[str]) -> str:
 
 def windows(command: Sequence[str]) -> str:
     """PowerShell that registers a task."""
-    program, arguments = (
-        "'" + "".join(c * (1 + (c in "'‘’")) for c in text) + "'"
-        for text in (command[0], subprocess.list2cmdline(command[1:]))
-    )
+    program, arguments = map(for_powershell, (command[0], subprocess.list2cmdline(command[1:])))
     return f"""\
 $action = New-ScheduledTaskAction -Execute {program} -Argument {arguments}
 $trigger = New-ScheduledTaskTrigger -Once -At 00:{_MINUTE} `
     -RepetitionInterval (New-TimeSpan -Hours 1)
 $settings = New-ScheduledTaskSettingsSet -StartWhenAvailable -AllowStartIfOnBatteries `
     -DontStopIfGoingOnBatteries
-Register-ScheduledTask -TaskName mtg-tracker -Action $action -Trigger $trigger -Settings $settings
+Register-ScheduledTask -TaskName mtg-tracker -Action $action -Trigger $trigger `
+    -Settings $settings -Force
 """
 
 

@@ -1,15 +1,15 @@
 """What became of a collector's file, and how a collection changed."""
 
-import shlex
 from collections.abc import Iterator
 
 import pandas as pd
 
+from tracker.model.frames import records
 from tracker.model.holdings import DEFAULT_NAME, UNMATCHED, Collection, counted_rows
-from tracker.model.phrases import counted, listed
+from tracker.model.phrases import counted, listed, shell_line
 from tracker.model.scope import Scope
-from tracker.model.tables import records
-from tracker.render.tables import address, plain, titled
+from tracker.model.words import address
+from tracker.render.tables import plain, titled
 from tracker.render.text import Column, Row, aligned
 from tracker.reports.holdings import Tally
 
@@ -104,5 +104,9 @@ def change_lines(
     if dry_run:
         yield "This was a dry run, and nothing was changed."
     elif hint and not same:
-        named = f" --name {shlex.quote(after.name)}" * (after.name != DEFAULT_NAME)
-        yield f"See `tracker collection value`, or go back with `tracker collection undo{named}`."
+        yield f"See `tracker collection value`, or go back with `{undo_command(after.name)}`."
+
+
+def undo_command(name: str) -> str:
+    """The command that takes a collection's last change back."""
+    return shell_line(["tracker", "collection", "undo", *["--name", name] * (name != DEFAULT_NAME)])

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from tracker.model.frames import records
 from tracker.model.money import format_money
 from tracker.model.phrases import counted
 from tracker.model.scope import Scope
-from tracker.model.tables import records
 from tracker.render.tables import VARIANT_COLUMNS, format_change, market_label, money, plain
 from tracker.render.text import Column, Row, aligned
 from tracker.reports.movers import FALL, RISE

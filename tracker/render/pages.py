@@ -9,12 +9,12 @@ from typing import Any, Protocol
 import jinja2
 from markupsafe import Markup, escape
 
+from tracker.model.frames import records
 from tracker.model.languages import LANGUAGES, language_name, language_tag
 from tracker.model.money import CURRENCIES, format_money
 from tracker.model.phrases import counted, listed
 from tracker.model.scope import Scope
-from tracker.model.tables import records
-from tracker.model.words import SIMULATED_LABEL, feed_title, market_title
+from tracker.model.words import SIMULATED_LABEL, address, feed_title, market_title
 from tracker.render import movers, sentences, tables, valuation
 from tracker.render.intake import given_words
 from tracker.render.text import Row
@@ -59,7 +59,7 @@ def _environment() -> jinja2.Environment:
         finalize=lambda value: "" if value is None else value,
     )
     filters: dict[str, Callable[..., Any]] = {
-        "address": tables.address,
+        "address": address,
         "change": tables.format_change,
         "counted": counted,
         "feed_title": feed_title,

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from tracker.model.frames import records
 from tracker.model.scope import Scope
-from tracker.model.tables import records
-from tracker.render.tables import address, format_change, plain, price_columns, window_line
+from tracker.model.words import address
+from tracker.render.tables import format_change, plain, price_columns, window_line
 from tracker.render.text import Column, aligned
 from tracker.reports.search import Query, check_sort
 from tracker.reports.series import CHANGES

@@ -8,8 +8,8 @@ from tracker.model.languages import ENGLISH, language_name
 from tracker.model.money import format_money
 from tracker.model.phrases import counted, listed
 from tracker.model.scope import Scope
-from tracker.model.words import SHOPS, feed_title, market_title, market_titles
-from tracker.render.tables import address, crosscheck_line, format_change, money
+from tracker.model.words import SHOPS, address, feed_title, market_title, market_titles
+from tracker.render.tables import crosscheck_line, format_change, money
 from tracker.render.text import Row
 from tracker.reports.series import CHANGES
 from tracker.reports.summary import FinishSummary, Summary
@@ -28,9 +28,11 @@ _FORMATS = {
 }  # fmt: skip
 CREDIT = (
     "Card data from Scryfall. Prices from TCGplayer, Cardmarket and the other markets named, "
-    "through their own feeds, Scryfall, MTGJSON and tcgcsv. Exchange rates from the European "
-    "Central Bank. Magic: The Gathering and its cards are © Wizards of the Coast. This is "
-    "unofficial fan content, which neither Wizards nor any of these sources approves or endorses."
+    "through their own feeds, Scryfall, MTGJSON and tcgcsv. Conversions are calculated from the "
+    "European Central Bank's reference rates. None of these sources endorses tracker. "
+    "tracker is unofficial Fan Content permitted under the Fan Content Policy. Not approved/"
+    "endorsed by Wizards. Portions of the materials used are property of Wizards of the Coast. "
+    "©Wizards of the Coast LLC."
 )
 
 

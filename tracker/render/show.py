@@ -6,13 +6,14 @@ from dataclasses import asdict
 import msgspec
 import pandas as pd
 
+from tracker.model.frames import records
 from tracker.model.languages import ENGLISH, language_name
 from tracker.model.money import format_money
 from tracker.model.phrases import counted, listed
 from tracker.model.scope import Scope
-from tracker.model.tables import records
+from tracker.model.words import address
 from tracker.render import sentences
-from tracker.render.tables import address, lineage_columns, market_columns, window_line
+from tracker.render.tables import lineage_columns, market_columns, window_line
 from tracker.render.text import Column, Row, aligned
 from tracker.reports.summary import FinishSummary, Summary
 

@@ -4,7 +4,7 @@ import io
 
 import pandas as pd
 
-from tracker.model.tables import records
+from tracker.model.frames import records
 from tracker.render.text import printable
 from tracker.sheets.guard import guarded
 

@@ -5,20 +5,15 @@ from itertools import groupby
 
 import pandas as pd
 
+from tracker.model.frames import records
 from tracker.model.money import format_money
 from tracker.model.phrases import counted, listed
 from tracker.model.scope import Scope
-from tracker.model.tables import records
-from tracker.model.words import MARKETS, feed_title, market_title
+from tracker.model.words import MARKETS, address, feed_title, market_title
 from tracker.render.text import Column, Row, aligned
 from tracker.reports.series import CHANGES
 
 _OWN_PRICE = Column("Price", lambda row: format_money(row["price"], row["currency"]), right=True)
-
-
-def address(row: Row) -> str:
-    """A printing as it is typed: ``pmkm/127s``."""
-    return f"{row['set']}/{row['collector_number']}"
 
 
 def market_label(market: str) -> str:

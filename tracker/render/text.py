@@ -23,6 +23,11 @@ def printable(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
+def outcome_line(name: str, status: str, detail: str) -> str:
+    """A line of a run's summary."""
+    return f"{name:<13}{status:<12}{detail}"
+
+
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)

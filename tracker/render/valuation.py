@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from tracker.model.frames import records
 from tracker.model.money import format_money
 from tracker.model.phrases import counted, listed
 from tracker.model.scope import Scope
-from tracker.model.tables import records
-from tracker.model.words import market_title, market_titles
-from tracker.render.tables import address, market_label, money, plain, price_columns, titled
+from tracker.model.words import address, market_title, market_titles
+from tracker.render.tables import market_label, money, plain, price_columns, titled
 from tracker.render.text import Column, Row, aligned
 from tracker.reports.selling import BULK, LIST, NO_PRICE, SELL
 from tracker.reports.valuation import Valuation

@@ -6,10 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from tracker.model.frames import records
 from tracker.model.observations import VARIANT
 from tracker.model.rates import Converter
 from tracker.model.scope import Scope
-from tracker.model.tables import records
+from tracker.model.words import address
 from tracker.reports import ranges
 from tracker.reports.holdings import held_variants
 from tracker.reports.lists import watched_variants
@@ -48,7 +49,7 @@ class FollowedCards:
         self._legal = {row["oracle_id"]: dict(row["legalities"] or ()) for row in records(cards)}
         printings = tables.read("printings", [*_ADDRESS, "paper"], {"oracle_id": set(self._legal)})
         # By set and number, which stay when Scryfall gives a printing another id.
-        printings["address"] = printings["set"] + "/" + printings["collector_number"]
+        printings["address"] = address(printings)
         self._printings = printings[printings["paper"]]
 
     def formats(self) -> list[str]:
@@ -58,8 +59,8 @@ class FollowedCards:
     def known(self) -> dict[str, KnownCard]:
         """What to remember of each card."""
         addresses: dict[str, list[str]] = {card: [] for card in self._legal}
-        for card, address in self._printings[["oracle_id", "address"]].to_numpy():
-            addresses[card].append(address)
+        for card, place in self._printings[["oracle_id", "address"]].to_numpy():
+            addresses[card].append(place)
         return {
             card: KnownCard(
                 addresses[card],

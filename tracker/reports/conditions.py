@@ -8,10 +8,11 @@ from typing import Any
 
 import pandas as pd
 
+from tracker.model.frames import records
 from tracker.model.holdings import Collection
 from tracker.model.observations import VARIANT
 from tracker.model.scope import FRESH_DAYS, Scope
-from tracker.model.tables import records
+from tracker.model.words import address
 from tracker.reports.freshness import freshness
 from tracker.reports.lists import watched_variants
 from tracker.reports.movers import with_moves
@@ -79,7 +80,7 @@ def _of_variant(row: dict[str, Any], scope: Scope) -> Iterator[Condition]:
     for (kind, term), holds in tests.items():
         yield Condition(
             # By set and number, which stay when Scryfall gives a printing another id.
-            f"{WATCH} {row['set']}/{row['collector_number']} {row['finish']} {kind} {term}".strip(),
+            f"{WATCH} {address(row)} {row['finish']} {kind} {term}".strip(),
             kind,
             holds if fresh else None,
             row["price_day"] or scope.as_of,

@@ -54,8 +54,7 @@ def crosscheck(store: Store, scope: Scope, card: str, finish: str | None = None)
     """A row for each variant of the card and each of the scope's markets that has a figure."""
     store.require_catalog()
     variants = ranges.variants_in_order(find_card(store.tables, card).printings, scope)
-    if finish is not None:
-        variants = variants[variants["finish"] == ranges.check_finish(finish, variants)]
+    variants = ranges.in_finish(variants, finish)
     converter = Converter(store.tables, scope.currency)
     offers = read_offers(store, scope, variants)
     markets = compare_markets(store, scope, variants, offers, converter).rows

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from tracker.model.tables import records
-from tracker.store.files import Containing
+from tracker.model.frames import records
+from tracker.store.parquet import Containing
 from tracker.store.store import Store
 
 Row = dict[str, Any]

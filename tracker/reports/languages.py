@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import NamedTuple
 
 import pandas as pd
 
+from tracker.model.frames import records
 from tracker.model.languages import ENGLISH, LANGUAGES
-from tracker.model.tables import records
+from tracker.model.words import address
 from tracker.store.store import Store
 
 _COLUMNS = [
@@ -17,6 +19,13 @@ _COLUMNS = [
     "printed_type_line",
     "printed_text",
 ]
+
+
+class PrintedName(NamedTuple):
+    """A card's name in another language."""
+
+    language: str
+    name: str
 
 
 @dataclass(frozen=True)
@@ -49,9 +58,9 @@ def printed_versions(store: Store, printing: pd.Series, lineage: pd.DataFrame) -
     translations = store.tables.read("translations", where={"oracle_id": [printing["oracle_id"]]})
     rows = {row["scryfall_id"]: row for row in (*own, *records(translations))}.values()
     for row in (*own, *rows):
-        row["address"] = f"{row['set']}/{row['collector_number']}"
+        row["address"] = address(row)
     ages = {row["address"]: date.max - (row["released"] or date.min) for row in own}
-    ages[f"{printing['set']}/{printing['collector_number']}"] = timedelta.min
+    ages[address(printing)] = timedelta.min
 
     by_language: dict[str, list[dict[str, str]]] = {code: [] for code in LANGUAGES}
     for row in sorted(
@@ -59,6 +68,14 @@ def printed_versions(store: Store, printing: pd.Series, lineage: pd.DataFrame) -
     ):
         by_language.setdefault(row["language"], []).append(row)
     return [_version(code, found) for code, found in by_language.items() if found]
+
+
+def printed_name(store: Store, printing: pd.Series, language: str) -> PrintedName | None:
+    """The card's name in a language: as this printing has it, else as the newest does."""
+    lineage = store.tables.read("printings", where={"oracle_id": [printing["oracle_id"]]})
+    versions = printed_versions(store, printing, lineage)
+    names = (each.name for each in versions if each.language == language and each.name)
+    return next((PrintedName(language, name) for name in names), None)
 
 
 def _version(language: str, rows: list[dict[str, str]]) -> Version:

@@ -75,7 +75,7 @@ def compared_lineage(store: Store, scope: Scope, printings: pd.DataFrame) -> Lin
     rows = ranges.with_figures(variants, ranges.figures_of(prices, scope, own, True), scope)
     markets = compare_markets(store, wide, variants, offers, everywhere)
 
-    asks = np.where(np.isin(wide.markets, SHOPS), markets.price, np.nan)
+    asks = np.where(np.isin(wide.markets, SHOPS) & (markets.stock != 0), markets.price, np.nan)
     cheapest = np.nan_to_num(asks, nan=np.inf).argmin(axis=1)
     each, asked = np.arange(len(rows)), ~np.isnan(np.fmin.reduce(asks, axis=1))
     stock = np.where(np.isnan(markets.stock).all(axis=1), np.nan, np.nansum(markets.stock, axis=1))

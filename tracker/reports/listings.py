@@ -7,9 +7,9 @@ import pandas as pd
 from tracker.matching.cards import check_set
 from tracker.matching.treatments import number_order, treatments
 from tracker.model.errors import InputError
+from tracker.model.frames import records
 from tracker.model.rates import Converter
 from tracker.model.scope import Scope
-from tracker.model.tables import records
 from tracker.reports import facts, ranges
 from tracker.reports.report import Report, make_report
 from tracker.store.store import Store

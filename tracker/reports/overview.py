@@ -10,8 +10,9 @@ from tracker.matching.treatments import treatments
 from tracker.model.rates import Converter
 from tracker.model.scope import ONLINE, Scope
 from tracker.reports import ranges
+from tracker.reports.languages import PrintedName
 from tracker.reports.lineage import priced_lineage
-from tracker.reports.timeline import PrintedName, chosen_printing
+from tracker.reports.timeline import chosen_printing
 from tracker.store.store import Store
 
 _ALL_FIT = 14  # Up to this many variants, each has a row.

@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from tracker.model.days import day_number
+from tracker.model.frames import has_key
 from tracker.model.observations import COLUMNS, SERIES, Flags, codes, day_numbers, series_bounds
 from tracker.model.scope import FRESH_DAYS, Scope
-from tracker.model.words import PAPER_MARKETS
+from tracker.model.words import PAPER_MARKETS, SHOPS
 from tracker.reports.glitches import LOOK_BACK_DAYS, find_glitches
 from tracker.reports.series import CHANGE_SLACK, CHANGES
-from tracker.store.files import Between
+from tracker.store.parquet import Between
 from tracker.store.store import Store
 
 _Result = TypeVar("_Result")
@@ -37,7 +38,10 @@ def read_prices(
     The rows start well before the window. ``excluded`` marks the glitches, unless the scope is raw.
     ``detail`` adds each row's stock and feed.
     """
-    columns = [name for name in COLUMNS if detail or name not in ("stock", "feed")]
+    at_shops = not scope.raw and not set(scope.markets).isdisjoint(SHOPS)
+    contested = store.tables.read("contested", where={"scryfall_id": ids if at_shops else []})
+    left_out = () if detail else ("stock",) if len(contested) else ("stock", "feed")
+    columns = [name for name in COLUMNS if name not in left_out]
 
     def read(ids: Collection[str] | Between, **where: Collection[str]) -> pd.DataFrame:
         where["measure"] = measures
@@ -47,7 +51,16 @@ def read_prices(
     complete = set(PAPER_MARKETS) <= set(scope.markets)
     every_market = (lambda _: rows) if complete else read
     rows["excluded"] = False if scope.raw else find_glitches(rows, every_market)
-    return rows
+    if len(contested):
+        rows["excluded"] |= _relayed_for(rows, contested)
+    return rows if detail else rows.drop(columns="feed", errors="ignore")
+
+
+def _relayed_for(rows: pd.DataFrame, contested: pd.DataFrame) -> Flags:
+    """Which rows MTGJSON took from a shop that has their id on more than its own row."""
+    bounds = series_bounds(rows)
+    found = has_key(rows.take(bounds[:-1]), contested, list(contested.columns))
+    return np.asarray(np.repeat(found.to_numpy(), np.diff(bounds)) & (rows["feed"] == "mtgjson"))
 
 
 def map_prices(

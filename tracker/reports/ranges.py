@@ -9,12 +9,12 @@ import pandas as pd
 from tracker.matching.cards import check_set, find_card
 from tracker.matching.treatments import number_order
 from tracker.matching.variants import list_variants
+from tracker.model.frames import joined_texts, order_by, places_in
 from tracker.model.observations import VARIANT
 from tracker.model.phrases import choose, listed
 from tracker.model.rates import Converter
 from tracker.model.scope import Scope
-from tracker.model.tables import joined_texts, order_by, places_in
-from tracker.model.words import FINISHES, SHOPS, market_titles
+from tracker.model.words import FINISHES, SHOPS, market_titles, spelled_finish
 from tracker.reports.prices import in_window, map_prices
 from tracker.reports.report import Report, make_report
 from tracker.reports.series import CHANGES, More, summarise
@@ -46,8 +46,7 @@ def ranges(
     if set_code is not None:
         printings = printings[printings["set"] == check_set(store.tables, set_code)]
     variants = variants_in_order(printings, scope)
-    if finish is not None:
-        variants = variants[variants["finish"] == check_finish(finish, variants)]
+    variants = in_finish(variants, finish)
     converter = Converter(store.tables, scope.currency)
     everything = card is None and set_code is None
     ids = None if everything else set(variants["scryfall_id"])
@@ -61,7 +60,14 @@ def ranges(
 
 def check_finish(finish: str, variants: pd.DataFrame) -> str:
     """A finish in its proper spelling."""
-    return choose("finish", finish.replace("-", ""), [*FINISHES, *variants["finish"].unique()])
+    return choose("finish", spelled_finish(finish), [*FINISHES, *variants["finish"].unique()])
+
+
+def in_finish(variants: pd.DataFrame, finish: str | None) -> pd.DataFrame:
+    """The variants of the finish that was typed, if one was."""
+    if finish is None:
+        return variants
+    return variants[variants["finish"] == check_finish(finish, variants)]
 
 
 def variants_of(printings: pd.DataFrame, scope: Scope) -> pd.DataFrame:

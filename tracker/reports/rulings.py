@@ -10,7 +10,7 @@ from tracker.model import days
 from tracker.model.errors import InputError
 from tracker.model.languages import ENGLISH, language_name
 from tracker.model.phrases import counted
-from tracker.reports.languages import printed_versions
+from tracker.reports.languages import printed_name
 from tracker.reports.report import Report, make_report
 from tracker.store.store import Store
 
@@ -38,8 +38,7 @@ def rulings(store: Store, card: str, language: str | None) -> Report:
     found = find_card(store.tables, card)
     printing = found.one_printing(days.today())
     language = language or found.language or store.settings.language
-    versions = printed_versions(store, printing, found.lineage_of(printing))
-    printed = next((v.name for v in versions if v.language == language), None)
+    printed = printed_name(store, printing, language)
     rows = ruling_rows(store, [printing["oracle_id"]], language)
     notes = [] if len(rows) else [f"{printing['name']} has no rulings."]
     if not store.tables.has("rulings"):
@@ -49,7 +48,8 @@ def rulings(store: Store, card: str, language: str | None) -> Report:
             f"{counted(fallbacks, 'ruling')} in English, for want of a {language_name(language)} "
             "translation. Add --missing to export them for translating."
         )
-    return make_report(store, rows.assign(name=printing["name"], printed_name=printed), notes)
+    rows = rows.assign(name=printing["name"], printed_name=printed.name if printed else None)
+    return make_report(store, rows, notes)
 
 
 def untranslated(store: Store, card: str | None, language: str | None) -> Report:

@@ -43,7 +43,7 @@ _MOST_SUGGESTIONS = 5
 class Query:
     """What a variant must be to be found. Text that is missing or blank asks for nothing.
 
-    ``colour`` is what the colour identity includes, and ``format`` a game format in which the card
+    ``colour`` is what the colour identity includes, and ``legal`` a game format in which the card
     may be played. The price bounds are inclusive, on the current price in the scope's currency.
     """
 
@@ -54,7 +54,7 @@ class Query:
     type: str | None = None
     colour: str | None = None
     finish: str | None = None
-    format: str | None = None
+    legal: str | None = None
     min_price: float | None = None
     max_price: float | None = None
     sort: str = "name"
@@ -64,7 +64,7 @@ class Query:
     @property
     def narrowed(self) -> bool:
         """Whether anything in the catalog is asked for."""
-        card = self.name, self.type, self.colour, self.format
+        card = self.name, self.type, self.colour, self.legal
         return any(map(_given, (*card, self.set, self.artist, self.rarity, self.finish)))
 
     @property
@@ -169,7 +169,7 @@ def _cards(tables: Tables, query: Query) -> pd.DataFrame:
     tests = {
         "type_line": (_of_type, _given(query.type)),
         "color_identity": (_of_colour, _given(query.colour)),
-        "legalities": (_legal_in, _given(query.format)),
+        "legalities": (_legal_in, _given(query.legal)),
     }
     asked = {column: test for column, test in tests.items() if test[1]}
     cards = tables.read("cards", list(dict.fromkeys([*columns, *asked])))

@@ -11,9 +11,9 @@ from tracker.matching.cards import find_card
 from tracker.matching.names import FACE_JOINT
 from tracker.matching.treatments import marks, number_order, treatments
 from tracker.model.days import FIRST_DAY
+from tracker.model.frames import records
 from tracker.model.rates import Converter
 from tracker.model.scope import ONLINE, Scope
-from tracker.model.tables import records
 from tracker.model.words import EBAY_CATEGORY
 from tracker.reports import facts, lineage, ranges
 from tracker.reports.facts import Row

@@ -1,7 +1,6 @@
 """The prices of a printing or a family day by day, ready to be drawn."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import pandas as pd
 
@@ -13,19 +12,13 @@ from tracker.model.rates import NO_RATE, Converter
 from tracker.model.scope import ONLINE, Scope
 from tracker.model.words import SHOPS
 from tracker.reports import ranges
+from tracker.reports.languages import PrintedName
 from tracker.reports.lineage import priced_lineage
 from tracker.reports.prices import in_window, read_prices
 from tracker.store.store import Store
 
 MOST_LINES = 7  # As many as colour-blind readers can tell apart.
 _DAY = [*VARIANT, "day"]
-
-
-class PrintedName(NamedTuple):
-    """A card's name in another language."""
-
-    language: str
-    name: str
 
 
 @dataclass(frozen=True)
@@ -124,19 +117,6 @@ def chosen_printing(store: Store, scope: Scope, card: str) -> tuple[pd.DataFrame
     if scope.paper and not printing["paper"]:
         scope = scope.on(ONLINE)
     return found.lineage_of(printing), printing, scope
-
-
-def printed_name(store: Store, printing: pd.Series, language: str) -> PrintedName | None:
-    """The card's name in a language: as this printing has it, else as most printings do."""
-    columns = ["set", "collector_number", "language", "printed_name"]
-    where = {"oracle_id": [printing["oracle_id"]]}
-    names = pd.concat(store.tables.read(t, columns, where) for t in ("translations", "printings"))
-    names = names[(names["language"] == language) & (names["printed_name"].fillna("") != "")]
-    own = (names["set"] == printing["set"]) & (
-        names["collector_number"] == printing["collector_number"]
-    )
-    choices = (names[own] if own.any() else names)["printed_name"]
-    return PrintedName(language, choices.mode().iloc[0]) if len(choices) else None
 
 
 def _is_priced(panel: Panel) -> bool:

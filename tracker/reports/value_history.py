@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from tracker.model.days import day_number
+from tracker.model.frames import places_in
 from tracker.model.observations import VARIANT, Ints, day_column, day_numbers, run_starts
 from tracker.model.rates import NO_RATE, Converter
-from tracker.model.tables import places_in
 from tracker.reports.prices import map_prices
 from tracker.reports.report import Report, make_report
 from tracker.reports.valuation import Valuation, discounted

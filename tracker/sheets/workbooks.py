@@ -29,9 +29,11 @@ def open_sheets(
     data: bytes, most_rows: int
 ) -> dict[str, Callable[[], Iterator[tuple[int, list[str]]]]]:
     """For each sheet's title, a function that gives its numbered rows. Formulas give results."""
+    warnings.filterwarnings(
+        "ignore", module="openpyxl"
+    )  # About styles and forms, as rows are read.
     try:
-        with warnings.catch_warnings(action="ignore"):  # About styles, which are not wanted.
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     except Exception:  # openpyxl passes on whatever its zip and XML parsers raise.
         raise unreadable() from None
     return {sheet.title: partial(_rows, sheet, most_rows) for sheet in book.worksheets}

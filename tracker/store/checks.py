@@ -16,17 +16,18 @@ from tracker.matching.variants import list_variants
 from tracker.model.errors import InputError
 from tracker.model.holdings import SCHEMA as HOLDINGS
 from tracker.model.phrases import counted
+from tracker.model.resources import in_threads, release_memory
 from tracker.model.settings import load_settings
 from tracker.model.tables import TABLES
 from tracker.model.words import FINISHES
 from tracker.store.alerts import read_alerts
 from tracker.store.collections import read_version
-from tracker.store.files import DamagedError, open_parquet, read_json, release_memory
+from tracker.store.files import DamagedError, read_json
 from tracker.store.inventory import Inventory, read_inventory
 from tracker.store.layout import ALERTS, CONFIG, INVENTORY, MARKER, MEMORY, MOVES, stored_files
 from tracker.store.moves import Moves
+from tracker.store.parquet import open_parquet
 from tracker.store.price_checks import check_price_file
-from tracker.store.prices import in_threads
 from tracker.store.records import read_run
 from tracker.store.salvage import read_strictly, sound_groups
 from tracker.store.staging import Batch

@@ -6,15 +6,17 @@ Every change is one new file or one rename, so a kill leaves the version before 
 import hashlib
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from tracker.model.frames import to_frame
 from tracker.model.holdings import SCHEMA, Collection
-from tracker.model.tables import to_frame
-from tracker.store.files import DamagedError, open_parquet, replacing, sync_folder
+from tracker.store.files import DamagedError, rename, replacing, sync_folder
+from tracker.store.parquet import open_parquet
 
 VERSIONS_KEPT = 10
 _ABOUT = b"tracker.collection"
@@ -57,7 +59,8 @@ class Collections:
             path.unlink()
         _write(folder / f"{int(versions[-1].stem) + 1 if versions else 1:06}.parquet", collection)
         for path in versions[:-VERSIONS_KEPT]:
-            path.unlink()
+            with suppress(PermissionError):  # It is open on Windows, and goes next time.
+                path.unlink()
 
     def amend(self, collection: Collection) -> None:
         """Rewrite the current version, for a change that the user did not make."""
@@ -84,7 +87,7 @@ def _versions(folder: Path, ending: str = "parquet") -> list[Path]:
 
 
 def _rename(path: Path, suffix: str) -> None:
-    path.replace(path.with_suffix(suffix))
+    rename(path, path.with_suffix(suffix))
     sync_folder(path.parent)
 
 

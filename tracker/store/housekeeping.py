@@ -1,9 +1,11 @@
 """What a home takes on disk, and clearing out what is only of passing use."""
 
 import os
+import shutil
 from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from tracker.model import days
 from tracker.store.writer import Writer
@@ -21,6 +23,18 @@ def disk_used(home: Path) -> dict[str, int]:
             with suppress(FileNotFoundError):  # A run may be under way.
                 sizes[part] = sizes.get(part, 0) + Path(folder, name).lstat().st_size
     return dict(sorted(sizes.items(), key=lambda item: -item[1]))
+
+
+def free_space(home: Path) -> int:
+    """The bytes free for a home, which need not exist yet. Raises if it cannot be written to."""
+    folder = next(path for path in (home, *home.parents) if path.exists())
+    try:
+        with TemporaryFile(dir=folder) as file:
+            file.write(b"tracker")
+    except OSError as error:
+        error.filename = str(folder)
+        raise
+    return shutil.disk_usage(folder).free
 
 
 def log_file(home: Path) -> Path:

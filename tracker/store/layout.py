@@ -21,6 +21,11 @@ COLLECTED = (
 CONTENT = (*COLLECTED, "user")
 
 
+def is_litter(name: str) -> bool:
+    """Whether a file is one that macOS or Windows leaves in any folder."""
+    return name.startswith("._") or name.lower() in (".ds_store", "thumbs.db", "desktop.ini")
+
+
 def stored_files(home: Path) -> list[str]:
     """The store's files, by their names within the home."""
 
@@ -31,7 +36,8 @@ def stored_files(home: Path) -> list[str]:
     found = [home / name for name in (MARKER, *CONTENT) if (home / name).is_file()]
     for name in CONTENT:
         for folder, _, files in os.walk(home / name, onerror=refuse, followlinks=True):
-            found += [Path(folder, file) for file in files if not file.endswith((".tmp", ".lock"))]
+            own = (f for f in files if not f.endswith((".tmp", ".lock")) and not is_litter(f))
+            found += [Path(folder, file) for file in own]
     return sorted(path.relative_to(home).as_posix() for path in found)
 
 

@@ -12,12 +12,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tracker.model import days
-from tracker.model.tables import TABLES, to_frame
+from tracker.model.frames import to_frame
+from tracker.model.tables import TABLES
 from tracker.store import rows
 from tracker.store.checks import table_schema, unique_key
-from tracker.store.files import DamagedError, open_parquet, replacing, sync_folder, write_json
+from tracker.store.files import DamagedError, replacing, sync_folder, write_json
 from tracker.store.inventory import read_inventory
 from tracker.store.layout import MARKER
+from tracker.store.parquet import open_parquet
 from tracker.store.price_checks import REQUIRED, impossible
 from tracker.store.prices import listed_days
 from tracker.store.salvage import salvage

@@ -17,7 +17,8 @@ from tracker.model.phrases import counted
 from tracker.model.tables import UUID_PATTERN
 from tracker.model.words import FEEDS, MARKETS, MEASURES, USER_FEED
 from tracker.store import rows
-from tracker.store.files import DamagedError, open_parquet
+from tracker.store.files import DamagedError
+from tracker.store.parquet import open_parquet
 from tracker.store.prices import days_by_market, listed_days
 from tracker.store.salvage import read_strictly
 

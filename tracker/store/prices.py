@@ -1,10 +1,8 @@
 """The price files: one for each month and first hex digit of the Scryfall id."""
 
 import json
-import os
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from itertools import pairwise, product
@@ -20,43 +18,22 @@ import pyarrow.parquet as pq
 
 from tracker.model.days import numbered_day
 from tracker.model.observations import COLUMNS, KEY
+from tracker.model.resources import in_threads, release_memory
 from tracker.store import rows, runs
-from tracker.store.files import (
-    Between,
-    DamagedError,
-    Where,
-    open_parquet,
-    read_groups,
-    release_memory,
-    replacing,
-    rows_where,
-)
+from tracker.store.files import DamagedError, replacing
 from tracker.store.moves import Moves
+from tracker.store.parquet import Between, Where, open_parquet, read_groups, rows_where
 
 SHARDS = "0123456789abcdef"
 _GROUP_ROWS = 32_768
 _PIECE_BYTES = 700_000  # About a million observations.
 _PIECE_MONTHS = 4000  # Printings times months.
-# Each thread holds one file or piece, so this is also the bound on memory.
-_THREADS = min(2, os.cpu_count() or 1)
 _DAYS_KEY = b"tracker.days"
 # Arrow writes a quarter faster where it knows that nothing is missing.
 _WRITTEN = pa.schema([field.with_nullable(field.name == "stock") for field in rows.SCHEMA])
 _EMPTY = rows.SCHEMA.empty_table()
 
-_Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
-
-
-def in_threads(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
-    """Map over independent shards or files on a capped number of threads."""
-    if len(items := list(items)) == 1:
-        return [work(items[0])]
-    pool = ThreadPoolExecutor(_THREADS)
-    try:
-        return list(pool.map(work, items))
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _shards_of(ids: Collection[str] | Between) -> list[str]:

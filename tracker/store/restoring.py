@@ -9,13 +9,14 @@ from pathlib import Path
 
 from tracker.model.errors import InputError, StoreError
 from tracker.store.archive import Archive
-from tracker.store.files import sync_folder
+from tracker.store.files import rename, sync_folder
 from tracker.store.layout import (
     CONFIG,
     CONTENT,
     MARKER,
     RESTORING,
     half_restored,
+    is_litter,
     remove,
     stored_files,
 )
@@ -46,9 +47,9 @@ def restore_into(home: Path, archive: Archive) -> None:
         sync_folder(home)
         for name in (*CONTENT, CONFIG):
             if (staging / name).exists() and not (name == CONFIG and (home / name).exists()):
-                (staging / name).replace(home / name)
+                rename(staging / name, home / name)
         sync_folder(home)
-        (staging / MARKER).replace(home / MARKER)
+        rename(staging / MARKER, home / MARKER)
         sync_folder(home)
         shutil.rmtree(staging, ignore_errors=True)
 
@@ -67,5 +68,6 @@ def _refuse_a_store(home: Path) -> None:
 
 def _is_more_than_empty(folder: Path) -> bool:
     return folder.is_symlink() or any(
-        not path.is_dir() and path.name != "user.lock" for path in folder.rglob("*")
+        not path.is_dir() and path.name != "user.lock" and not is_litter(path.name)
+        for path in folder.rglob("*")
     )

@@ -7,8 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tracker.model.frames import as_texts
 from tracker.model.observations import COLUMNS, SERIES, Ints, codes
-from tracker.model.tables import as_texts
 from tracker.model.words import precedence
 
 _WORDS = pa.dictionary(pa.int32(), pa.string())

@@ -15,7 +15,7 @@ import pyarrow as pa
 from tracker.model.days import day_number
 from tracker.model.observations import SERIES, Ints, day_column, run_starts, spans
 from tracker.store import rows
-from tracker.store.files import Where, rows_where
+from tracker.store.parquet import Where, rows_where
 
 
 def joined(tables: Sequence[pa.Table], where: Where, first: date, last: date) -> pd.DataFrame:

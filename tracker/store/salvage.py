@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from tracker.store.files import DamagedError, first_column_bounds, open_parquet
+from tracker.store.files import DamagedError
+from tracker.store.parquet import first_column_bounds, open_parquet
 
 
 class Salvage(NamedTuple):

@@ -22,9 +22,11 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from tracker.model.days import numbered_day
-from tracker.model.tables import TABLES, places_in, to_frame
+from tracker.model.frames import places_in, to_frame
+from tracker.model.tables import TABLES
 from tracker.store import rows
-from tracker.store.files import DamagedError, read_parquet, read_record, replacing, write_json
+from tracker.store.files import DamagedError, read_record, replacing, write_json
+from tracker.store.parquet import read_parquet
 from tracker.store.prices import SHARDS
 
 _MANIFEST = "batch.json"
@@ -89,7 +91,7 @@ class Batch:
     def seal(self, feed: str, memory: Mapping[str, Any], why: str = "") -> None:
         """Declare the batch complete. ``why`` is for one that is set aside."""
         manifest = _Manifest(feed, dict(memory), why)
-        for path in sorted(self.folder.glob("*.arrows")):
+        for path in sorted(self.folder.glob("[0-9]*.arrows")):
             with path.open("r+b") as file:
                 manifest.checksums[path.name] = zlib.crc32(file.read())
                 os.fsync(file.fileno())
@@ -122,7 +124,7 @@ class Batch:
 
     def parts(self) -> set[tuple[str, str]]:
         """The month and shard of each price file that the batch touches."""
-        names = {*self._checksums, *(path.name for path in self.folder.glob("*.arrows"))}
+        names = {*self._checksums, *(path.name for path in self.folder.glob("[0-9]*.arrows"))}
         return {(name[:7], name[8:9]) for name in names}
 
     def load(self, month: str, shard: str) -> pa.Table:

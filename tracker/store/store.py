@@ -78,6 +78,11 @@ class Store:
         return load_settings(self.home / CONFIG)
 
     @property
+    def has_settings(self) -> bool:
+        """Whether the home has a ``config.toml``."""
+        return (self.home / CONFIG).is_file()
+
+    @property
     def has_catalog(self) -> bool:
         """Whether printings can be looked up. The name index is the catalog's last file."""
         return all(map(self.tables.has, ("cards", "printings", "names")))

@@ -1,6 +1,6 @@
 """Every table but the prices, on disk."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -8,8 +8,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from tracker.matching.names import NAMING_COLUMNS, index_names, index_translated_names
-from tracker.model.tables import TABLES, joined_texts, places_in, to_frame
-from tracker.store.files import open_parquet, read_parquet, release_memory, replacing
+from tracker.model.frames import has_key, to_frame
+from tracker.model.resources import release_memory
+from tracker.model.tables import TABLES
+from tracker.store.files import replacing
+from tracker.store.parquet import Where, open_parquet, read_parquet
 
 # Small groups, so that looking up one card unpacks a sliver of the file.
 _GROUP_ROWS = 4096
@@ -35,7 +38,7 @@ class StoredTables:
         self,
         name: str,
         columns: Sequence[str] | None = None,
-        where: Mapping[str, Collection[str]] | None = None,
+        where: Where | None = None,
     ) -> pd.DataFrame:
         """The rows whose ``where`` columns hold one of the given values; none if not stored."""
         schema = TABLES[name].schema
@@ -55,8 +58,8 @@ class StoredTables:
             stored, key = self.read(name), list(TABLES[name].key)
             if _DATED in rows:
                 newer = stored[stored[_DATED] > rows[_DATED].max()]
-                rows = rows[~_shares_key(rows, newer, key)]
-            stored = stored[~_shares_key(stored, rows, key)]
+                rows = rows[~has_key(rows, newer, key)]
+            stored = stored[~has_key(stored, rows, key)]
             self.write(name, stored, rows)
             del stored
         else:
@@ -67,7 +70,7 @@ class StoredTables:
     def drop(self, name: str, rows: pd.DataFrame) -> None:
         """Remove the stored rows that have these rows' keys."""
         stored = self.read(name)
-        self.write(name, stored[~_shares_key(stored, rows, list(TABLES[name].key))])
+        self.write(name, stored[~has_key(stored, rows, list(TABLES[name].key))])
         self.index(name)
 
     def write(self, name: str, *frames: pd.DataFrame) -> None:
@@ -116,7 +119,3 @@ def widened(table: pa.Table, schema: pa.Schema) -> pa.Table:
         if field.name not in table.column_names:
             table = table.append_column(field, pa.nulls(table.num_rows, field.type))
     return table
-
-
-def _shares_key(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> pd.Series:
-    return pd.Series(places_in(joined_texts(rows, key), joined_texts(others, key)) >= 0, rows.index)

@@ -11,11 +11,11 @@ import pyarrow as pa
 from tracker.matching.variants import survivors
 from tracker.model import days
 from tracker.model.errors import InputError, StoreError
-from tracker.store.files import DamagedError, read_json, release_memory, write_json
+from tracker.model.resources import in_threads, release_memory
+from tracker.store.files import DamagedError, read_json, write_json
 from tracker.store.inventory import take_inventory
 from tracker.store.layout import COLLECTED, MEMORY, RESTORING, drafts, remove
 from tracker.store.locks import store_lock, user_lock
-from tracker.store.prices import in_threads
 from tracker.store.staging import Incoming
 from tracker.store.store import FORMAT, Store, read_marker
 from tracker.store.tables import StoredTables

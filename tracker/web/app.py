@@ -1,6 +1,7 @@
 """The site's routes. Nothing here writes to the store."""
 
 import io
+import mimetypes
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -14,8 +15,8 @@ from tracker.matching.cards import find_card
 from tracker.matching.suggestions import suggest
 from tracker.model import days
 from tracker.model.errors import InputError, TrackerError
+from tracker.model.frames import records
 from tracker.model.phrases import counted
-from tracker.model.tables import records
 from tracker.render.chart import chart_svg
 from tracker.render.data import write_csv
 from tracker.render.files import file_stem
@@ -39,7 +40,7 @@ from tracker.web.visit import Defaults, Visit
 __all__ = ["Defaults", "make_app"]
 
 _OWN_NAMES = ("localhost", "127.0.0.1", "::1")
-_FILTERS = ("name", "set", "artist", "rarity", "type", "colour", "finish", "format")
+_FILTERS = ("name", "set", "artist", "rarity", "type", "colour", "finish", "legal")
 _OTHER_TERMS = ("min_price", "max_price", "sort")
 _RESULTS = 300
 _NEWEST_SETS = 12
@@ -53,6 +54,8 @@ _CHART_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 def make_app(home: Path, defaults: Defaults, hosts: Sequence[str] = ()) -> Flask:
     """The site over the store in ``home``. It answers only to loopback's names and ``hosts``."""
+    for kind, ending in ("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg"):
+        mimetypes.add_type(kind, ending)  # Windows' registry often has them wrong.
     app = Flask("tracker", static_folder=ASSETS, static_url_path="/assets")
     app.config.update(home=home, defaults=defaults)
     names = {name.lower().strip("[]") for name in (*_OWN_NAMES, *hosts)} - {"0.0.0.0", "::"}
@@ -77,8 +80,8 @@ def make_app(home: Path, defaults: Defaults, hosts: Sequence[str] = ()) -> Flask
     for rule, view in routes.items():
         app.add_url_rule(rule, view_func=view)  # type: ignore[arg-type]
     app.after_request(_guarded)
-    for kind in TrackerError, HTTPException:
-        app.register_error_handler(kind, _explained)
+    for error in TrackerError, HTTPException:
+        app.register_error_handler(error, _explained)
     return app
 
 

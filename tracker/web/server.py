@@ -13,8 +13,10 @@ from tracker.model.errors import TrackerError
 def listen(app: Flask, host: str, port: int, announce: Callable[[str], None]) -> None:
     """Serve until interrupted. ``announce`` gets the address once it can be opened."""
     try:
-        address = str(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][4][0])
-        server = create_server(app, host=address, port=port, ident="tracker")
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        # On Windows waitress would share a port that is taken, with a server on another store.
+        socket.create_server(address, family=family).close()
+        server = create_server(app, host=str(address[0]), port=port, ident="tracker")
     except OSError as error:
         raise TrackerError(
             f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another with --port."

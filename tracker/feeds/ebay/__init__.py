@@ -48,6 +48,7 @@ FEED = Feed(
     "ebay",
     insights.plan,
     read,
+    insights.probe,
     keys=insights.KEYS,
     hosts={insights.HOST: HostRules(gap=0.2, after_429=60)},
 )

@@ -4,11 +4,13 @@ import base64
 import re
 from collections.abc import Iterator
 from functools import partial
+from http import HTTPStatus
 from urllib.parse import urlencode
 
 import msgspec
 import numpy as np
 
+from tracker.feeds import probing
 from tracker.feeds.ebay.sales import MAYBE_OFFER, Judge, Sale
 from tracker.feeds.feed import Context, Delivery, Step, decode_each
 from tracker.feeds.http import TRIES, Http, RefusedError, Secret
@@ -19,6 +21,7 @@ from tracker.model import days
 from tracker.model.errors import BadFileError, FeedError, NotSetUpError
 from tracker.model.observations import to_cents
 from tracker.model.phrases import counted
+from tracker.model.settings import Settings
 from tracker.model.words import EBAY_CATEGORY
 
 HOST = "api.ebay.com"
@@ -31,6 +34,7 @@ _GRANT = {
 }
 _PAGE_SIZE = 200
 _MOST_PAGES = 5  # For one card, so that a staple cannot use up the budget.
+_MUCH_SOLD = "Sol Ring"
 _NO_ACCESS = "Check your eBay keys, and that eBay has granted them Marketplace Insights."
 
 
@@ -60,7 +64,6 @@ class _Item(msgspec.Struct, rename="camel"):
 
 def plan(http: Http, context: Context) -> list[Step]:
     """A search for each wanted card that has had none today, the longest waiting first."""
-    keys = [context.settings.keys.get(name) for name in KEYS]
     if not (names := _wanted(context)):
         raise NotSetUpError("nothing to look up; import a collection, or `tracker watch add CARD`")
     today = days.today().isoformat()
@@ -72,13 +75,21 @@ def plan(http: Http, context: Context) -> list[Step]:
 
     def collect() -> Delivery:
         delivery, sales = Delivery(), []
-        search = _Search(http, keys, context.settings.ebay.budget - spent)
+        search = _Search(http, context.settings, context.settings.ebay.budget - spent)
         try:
             for name in due:
                 if not search.left:
                     break
-                for page in search.pages(name):
-                    sales += _sales(page, delivery)
+                try:
+                    for page in search.pages(name):
+                        sales += _sales(page, delivery)
+                except RefusedError as error:
+                    if error.status != HTTPStatus.BAD_REQUEST:
+                        raise
+                    # It stays first in the queue, so it must not keep the other cards waiting.
+                    delivery.errors.append(f"eBay refused the search for {name} (HTTP 400).")
+                    delivery.errors += [_NO_ACCESS] * (not sales)
+                    continue
                 searched[name] = today
         except FeedError as error:
             advice = f" {_NO_ACCESS}" if isinstance(error, RefusedError) else ""
@@ -93,6 +104,12 @@ def plan(http: Http, context: Context) -> list[Step]:
     return [Step("Marketplace Insights", collect)]
 
 
+def probe(http: Http, settings: Settings) -> str:
+    """A token, and one page of one search."""
+    search = _Search(http, settings, budget=1)
+    return probing.check_rows(_Item, next(search.pages(_MUCH_SOLD)).item_sales)
+
+
 def _wanted(context: Context) -> list[str]:
     """The names of the watched cards and the dearest holdings."""
     ids = under_current_ids(context.tables, context.tables.read("watch"))["scryfall_id"]
@@ -105,10 +122,10 @@ def _wanted(context: Context) -> list[str]:
 class _Search:
     """Searches with one token, counting every try against the budget."""
 
-    def __init__(self, http: Http, keys: list[str], budget: int) -> None:
+    def __init__(self, http: Http, settings: Settings, budget: int) -> None:
         self.left = budget
         self._http = http
-        login = base64.b64encode(":".join(keys).encode()).decode()
+        login = base64.b64encode(":".join(map(settings.keys.get, KEYS)).encode()).decode()
         try:
             token = http.fetch(
                 _TOKEN_URL, _parse_token, Secret(HOST, {"Authorization": f"Basic {login}"}), _GRANT

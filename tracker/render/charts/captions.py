@@ -7,12 +7,12 @@ import pandas as pd
 from tracker.model.money import format_money
 from tracker.model.phrases import counted, listed
 from tracker.model.scope import Scope
-from tracker.model.words import SIMULATED_LABEL
+from tracker.model.words import SIMULATED_LABEL, address
 from tracker.render.charts import fonts
 from tracker.render.charts.sheet import NARROW, Sheet
 from tracker.render.charts.style import INK, WARNING
-from tracker.render.tables import address, market_label
-from tracker.reports.timeline import PrintedName
+from tracker.render.tables import market_label
+from tracker.reports.languages import PrintedName
 
 
 def heading(
@@ -48,7 +48,7 @@ def no_price(scope: Scope) -> str:
 
 def variant(row: pd.Series) -> str:
     """``mkm/348 · foil · showcase``."""
-    return f"{address(row.to_dict())} · {row['finish']} · {row['treatment']}"
+    return f"{address(row)} · {row['finish']} · {row['treatment']}"
 
 
 def source(row: pd.Series) -> str:

@@ -5,12 +5,12 @@ import pandas as pd
 from tracker.model.money import format_money
 from tracker.model.phrases import counted
 from tracker.model.scope import Scope
-from tracker.model.words import MARKETS, market_title
+from tracker.model.words import MARKETS, address, market_title
 from tracker.render.charts import captions
 from tracker.render.charts.plot import Plot, empty_plot
 from tracker.render.charts.sheet import Key, Sheet
 from tracker.render.charts.style import INK, market_pen
-from tracker.render.tables import address, market_label
+from tracker.render.tables import market_label
 from tracker.reports.timeline import Panel, Timeline
 
 _LABEL_ROOM = 0.17  # Of the prices' spread, above and below them.
@@ -19,7 +19,7 @@ _LABEL_ROOM = 0.17  # Of the prices' spread, above and below them.
 def draw_printing(sheet: Sheet, timeline: Timeline) -> None:
     """A panel for each finish, one under another."""
     printing, scope = timeline.printing, timeline.scope
-    facts = [captions.set_title(printing), address(printing.to_dict()), printing["treatment"]]
+    facts = [captions.set_title(printing), address(printing), printing["treatment"]]
     facts.append(captions.window(scope))
     captions.heading(sheet, printing["name"], timeline.printed_name, facts, timeline.simulated)
     if not timeline.panels:

@@ -1,0 +1,102 @@
+"""Programs keep working, and stored data keeps opening."""
+
+import json
+import re
+import sys
+import tomllib
+from importlib import metadata
+
+import pytest
+
+from tests.support.promises import DAY, FORMAT_1, QUESTIONS, answer, format_1, surface
+from tests.support.running import ROOT, Cli
+from tracker.web.app import Defaults, make_app
+
+PROMISED = json.loads((ROOT / "tests/data/promises.json").read_text("utf-8"))
+ANSWERS = json.loads((FORMAT_1 / "answers.json").read_text("utf-8"))
+ADDRESSES = [
+    "/", "/card/mkm/127?lang=fr&currency=EUR&days=30&market=all", "/set/mkm", "/sets",
+    "/collection",
+    "/movers?over=30&among=collection&set=mkm&min_price=0", "/suggest?q=fug", "/find?q=mkm/127",
+    "/search?name=fugitive&legal=modern&sort=-price", "/search.csv?set=mkm&finish=foil",
+    *(f"/chart/{kind}.svg?of=mkm/127" for kind in ("variant", "family", "lineage")),
+    *(f"/data/{kind}.csv?of=mkm/127" for kind in ("history", "crosscheck", "variants")),
+    "/chart/set.svg?of=mkm", "/chart/collection.svg", "/data/set.csv?of=mkm",
+    "/data/collection.csv", "/data/collection-history.csv", "/data/card.json?of=mkm/127",
+]  # fmt: skip
+
+
+@pytest.fixture
+def old(tmp_path, set_today):
+    return format_1(tmp_path / "home")
+
+
+def test_every_promised_name_is_there_and_every_new_one_is_promised(old):
+    now = surface(old)
+    for title, names in PROMISED.items():
+        assert [name for name in names if name not in now.get(title, ())] == [], f"gone: {title}"
+        if title.startswith("order"):
+            assert now[title][: len(names)] == names, f"reordered: {title}"
+    new = {title: set(names) - set(PROMISED.get(title, ())) for title, names in now.items()}
+    assert {title: names for title, names in new.items() if names} == {}, "add to promises.json"
+
+
+def test_every_promised_address_answers(old):
+    client = make_app(old.home, Defaults(as_of=DAY)).test_client()
+    assert [
+        url for url in ADDRESSES if client.get(url, follow_redirects=True).status_code != 200
+    ] == []
+
+
+def test_a_store_of_format_1_gives_the_answers_that_it_gave(old):
+    assert "no faults" in old("verify").stdout
+    assert list(ANSWERS) == QUESTIONS[: len(ANSWERS)]
+    for question, (header, *rows) in ANSWERS.items():
+        now, *found = answer(old, question)
+        assert rows, question
+        assert [[row[now.index(name)] for name in header] for row in found] == rows, question
+
+
+def test_every_observation_of_format_1_is_read(old):
+    stored = {
+        (r["scryfall_id"], r["finish"], r["market"], r["measure"], r["day"], r["cents"])
+        for r in old.stored()
+    }
+    names = {row["name"] for row in old.rows("ranges", "--as-of", DAY)}
+    rows = [row for name in names for row in old.rows("history", name, "--days", 999)]
+    assert len(stored) == 4306
+    assert {(*list(r.values())[:5], round(float(r["price"]) * 100)) for r in rows} == stored
+
+
+def test_a_store_of_format_1_takes_up_its_unfinished_work(old):
+    assert "is below" in old("alerts").stdout
+    assert "cardmarket" in old("accept").stdout
+    before = len(old.stored())
+    old("observe", "mkm/127", "--market", "starcity", "--price", "9", "--date", "2026-01-01")
+    assert len(old.stored()) == before + 2  # This price, and one that waited for the merge.
+    old("accept", "cardmarket")
+    held = len(old.rows("collection", "list"))
+    old("collection", "undo", "--redo")
+    assert len(old.rows("collection", "list")) == held + 1
+    old("report")
+    old("verify")
+
+
+def test_a_backup_of_format_1_is_restored(tmp_path, set_today):
+    cli = Cli(tmp_path / "home")
+    cli("restore", FORMAT_1 / "backup.zip")
+    assert [row["value"] for row in cli.rows("collection", "value")] == ["3.75"]
+
+
+def test_every_library_that_is_imported_is_declared():
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"][
+        "dependencies"
+    ]
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "tracker").rglob("*.py"))
+    imported = set(
+        re.findall(r"^ *(?:from (?=\S+ import)|import (?=[\w.]+(?: as \w+)?$))(\w+)", source, re.M)
+    )
+    libraries = imported - {*sys.stdlib_module_names, "tracker"}
+    owners = metadata.packages_distributions()
+    names = {owners[module][0].lower().replace("_", "-") for module in libraries}
+    assert names == {re.split("[<>=]", each)[0] for each in declared} - {"tzdata", "urllib3"}
