@@ -22,7 +22,7 @@ from tracker.feeds.feed import Delivery, check_mostly_readable
 from tracker.model.days import FIRST_DAY, day_number, numbered_day
 from tracker.model.errors import BadFileError
 from tracker.model.money import TIX
-from tracker.model.observations import make_observations, to_cents
+from tracker.model.observations import categorical, make_observations, to_cents
 from tracker.model.tables import UUID_PATTERN
 from tracker.model.words import MARKETS
 
@@ -30,6 +30,7 @@ _PROVIDERS = {
     ("paper", "tcgplayer"), ("paper", "cardmarket"), ("paper", "cardkingdom"),
     ("paper", "manapool"), ("mtgo", "cardhoarder"),
 }  # fmt: skip
+_ID_FACTS = {"scryfall_id": "str", "listed": "boolean", "same_product": "boolean"}
 _UUID_KEY = re.compile(f'"{UUID_PATTERN}"\\s*:'.encode())
 _LONGEST_ENTRY = 1 << 20  # A real one is under 50 kB.
 _TO_LINES = bytes.maketrans(b",}", b"\n\n")
@@ -79,7 +80,7 @@ class PriceFile:
         self.strangers: set[str] = set()  # Priced Scryfall ids that the catalog lacks.
         self.leading_digits: set[str] = set()
         self._path = path
-        self._ids = ids.set_index(pd.Index(ids["uuid"], dtype=object))
+        self._ids = ids.astype(_ID_FACTS).set_index(pd.Index(ids["uuid"], dtype=object))
         self._delivery = delivery
 
     def __iter__(self) -> Iterator[pd.DataFrame]:
@@ -121,39 +122,54 @@ class PriceFile:
         yield rest
 
     def _outline(self, entries: dict[str, msgspec.Raw]) -> tuple[pd.DataFrame, list[bytes]]:
-        series, texts = [], []
+        """A row for each series, with the place of its uuid among the ids; and their texts."""
+        kinds: dict[tuple[str, str, str | None, str, str], int] = {}  # A few dozen.
+        series, texts, ends = [], [], []
         for uuid, entry in entries.items():
             try:
                 games = _parse_entry(entry)
+                self.uuids += 1
+                self.leading_digits.add(uuid[:1])
             except limits.NOT_JSON:
+                games = {}
                 self._delivery.count_unreadable()
-                continue
-            self.uuids += 1
-            self.leading_digits.add(uuid[:1])
             for game, providers in games.items():
                 for name, provider in providers.items():
-                    known = (game, name) in _PROVIDERS
                     for measure, finishes in ("price", provider.retail), ("buy", provider.buylist):
                         for finish, points in (finishes or {}).items():
-                            series.append((uuid, name, known, provider.currency, measure, finish))
+                            kind = game, name, provider.currency, measure, finish
+                            series.append(kinds.setdefault(kind, len(kinds)))
                             texts.append(bytes(points))
-        columns = ["uuid", "market", "known", "currency", "measure", "finish"]
-        return pd.DataFrame(series, columns=columns), texts
+            ends.append(len(series))
+        rows = pd.DataFrame(
+            list(kinds), columns=["game", "market", "currency", "measure", "finish"]
+        )
+        currency = rows["market"].map({name: at.currency for name, at in MARKETS.items()})
+        rows = rows.assign(
+            known=[kind[:2] in _PROVIDERS for kind in kinds],
+            # Cardhoarder's tickets are labelled as dollars.
+            foreign=(rows["currency"].fillna(currency) != currency) & (currency != TIX),
+            finish=rows["finish"].replace("normal", "nonfoil"),
+        )
+        rows = rows.astype(dict.fromkeys(["market", "measure", "finish"], "category"))
+        places = self._ids.index.get_indexer(pd.Index(list(entries), dtype=object))
+        rows = rows.drop(columns=["game", "currency"]).take(series).reset_index(drop=True)
+        return rows.assign(place=np.repeat(places, np.diff(np.array(ends, int), prepend=0))), texts
 
     def _observations(self, series: pd.DataFrame, texts: list[bytes]) -> pd.DataFrame:
         series["points"] = [text.count(b":") for text in texts]
-        ids = self._ids.reindex(pd.Index(series["uuid"], dtype=object)).set_axis(series.index)
-        currency = series["market"].map({name: at.currency for name, at in MARKETS.items()})
+        places = series["place"].to_numpy()
+        ids = pd.DataFrame(
+            {name: self._ids[name].array.take(places, allow_fill=True) for name in _ID_FACTS}
+        )
         objections = {
             "from a provider that tracker does not know": ~series["known"],
-            # Cardhoarder's tickets are labelled as dollars.
-            "in an unexpected currency": (series["currency"].fillna(currency) != currency)
-            & (currency != TIX),
+            "in an unexpected currency": series["foreign"],
             "for a uuid without a Scryfall id": ids["scryfall_id"].isna(),
             "for another Cardmarket product than Scryfall's": (series["market"] == "cardmarket")
-            & ids["same_product"].eq(False),
+            & ~ids["same_product"].to_numpy(bool, na_value=True),
         }
-        self.strangers.update(ids.loc[ids["listed"].eq(False), "scryfall_id"].unique())
+        self.strangers.update(ids.loc[~ids["listed"].fillna(True), "scryfall_id"].unique())
         keep = pd.Series(True, series.index)
         for reason, objection in objections.items():
             self._delivery.skipped[reason] += int(series.loc[keep & objection, "points"].sum())
@@ -168,10 +184,10 @@ class PriceFile:
         row = np.repeat(np.cumsum(keep.to_numpy()) - 1, sizes)[wanted]
         series = series[keep]
         return make_observations(
-            scryfall_id=pd.Categorical(ids.loc[keep, "scryfall_id"]).take(row),
-            finish=pd.Categorical(series["finish"].replace("normal", "nonfoil")).take(row),
-            market=pd.Categorical(series["market"]).take(row),
-            measure=pd.Categorical(series["measure"]).take(row),
+            scryfall_id=categorical(ids.loc[keep, "scryfall_id"]).take(row),
+            finish=categorical(series["finish"]).take(row),
+            market=categorical(series["market"].cat.remove_unused_categories()).take(row),
+            measure=categorical(series["measure"]).take(row),
             day=days[wanted],
             cents=to_cents(points["amount"].to_numpy()[wanted]),
             feed="mtgjson",

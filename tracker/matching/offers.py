@@ -102,7 +102,9 @@ class OfferMatcher:
         ``tally``.
         """
         offers = offers.reset_index(drop=True)
-        claims = offers.reindex(columns=[*_CLAIMS, "finish"]).astype("str")
+        unsaid = pd.Series(index=offers.index, dtype="str")
+        claims = pd.DataFrame({name: offers.get(name, unsaid) for name in [*_CLAIMS, "finish"]})
+        claims = claims.astype("str")
         claims = claims.mask(claims == "")
         ids = claims["scryfall_id"].str.lower()
         claims["scryfall_id"] = current_ids(ids, self._survivors)
