@@ -55,9 +55,8 @@ def test_the_settings_in_the_manual_are_taken(shop):
 
 def test_the_duckdb_query_gives_the_ranges(demo, monkeypatch):
     monkeypatch.chdir(demo.home)
-    found = (
-        duckdb.connect().sql(page("docs/store.md").split("```sql")[1].split("```")[0]).fetchall()
-    )
+    with duckdb.connect() as engine:
+        found = engine.sql(page("docs/store.md").split("```sql")[1].split("```")[0]).fetchall()
     rows = demo.rows("ranges", "--market", "tcgplayer", "--raw", "--as-of", demo.day)
     names = "name", "set", "collector_number", "finish"
     assert len(found) > 300

@@ -49,7 +49,7 @@ def browser():
 def page(browser):
     page, trouble = browser.new_page(), []
     page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-    page.on("pageerror", trouble.append)
+    page.on("pageerror", lambda error: trouble.append(error))
     yield page
     page.close()
     assert trouble == []
