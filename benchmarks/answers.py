@@ -65,26 +65,48 @@ def same_backfill(home, path):
 
 
 def same_day(home, day, mirror):
+    """The sum of each marketplace's and shop's own prices."""
+
+    def listed(pattern, key):
+        return (row for path in mirror.glob(pattern) for row in json.loads(path.read_bytes())[key])
+
+    def total(rows, *names):
+        return sum(float(row.get(name) or 0) for row in rows for name in names)
+
+    in_stock = (row for row in listed("api.cardkingdom.com/*/*/*", "data") if row["qty_retail"])
+    pool = [f"price_cents{end}" for end in ("", "_foil", "_etched")]
+    expected = {
+        "cardmarket": total(
+            listed("downloads.s3.*/**/*.json", "priceGuides"), "trend", "trend-foil"
+        ),
+        "tcgcsv": total(listed("tcgcsv.com/*/*/*/prices", "results"), "marketPrice"),
+        "cardkingdom": total(in_stock, "price_retail"),
+        "manapool": total(listed("manapool.com/*/*/*/*", "data"), *pool) / 100,
+    }
     rows = stored(home, day)
-    guide = json.loads(next(mirror.glob("downloads.s3.*/**/*.json")).read_bytes())["priceGuides"]
-    trends = sum(round(row.get(name, 0) * 100) for row in guide for name in ("trend", "trend-foil"))
-    own = rows[(rows["feed"] == "cardmarket") & (rows["measure"] == "price")]
-    require(own["cents"].sum() == trends, "Cardmarket's trends")
-    feeds = {"tcgcsv", "cardmarket", "cardkingdom", "manapool", "scryfall"}
-    require(feeds <= set(rows["feed"]), "the feeds of the day")
+    sums = rows[rows["measure"] == "price"].groupby("feed")["cents"].sum()
+    for feed, amount in expected.items():
+        require(sums.get(feed) == round(amount * 100), f"the prices of {feed}")
 
 
 def same_ranges(home, ours, theirs):
-    """Every series' count; and where the currency is the same and no glitch is out, its figures."""
+    """Every series' count and, where no glitch is out, its figures."""
     ours, theirs = pd.read_csv(ours, low_memory=False), pd.read_csv(theirs)
+    rates = pd.read_parquet(home / "rates.parquet", filters=[("currency", "==", "USD")])["rate"]
     ours = ours.assign(uuid=ours["scryfall_id"].map(uuids(home)), provider=ours["price_market"])
     theirs["finish"] = theirs["finish"].replace("normal", "nonfoil")
     both = ours.merge(theirs, on=["uuid", "finish", "provider"], suffixes=("", "_peer"))
     require(len(both) == len(ours) == len(theirs) > 0, "the number of series")
     require((both["observations"] + both["excluded"] == both["observations_peer"]).all(), "counts")
-    both = both[(both["provider"] != "cardmarket") & (both["excluded"] == 0)]
+    both = both[both["excluded"] == 0]
+    # Ours are converted, at rates that the simulation keeps within 1.5% of one level.
+    euros = both["provider"] == "cardmarket"
+    rate = (both["mean"] / both["mean_peer"])[euros].median()
+    require(abs(rate / rates.median() - 1) < 0.02, "the exchange rate")
     for name in "low", "high", "mean", "price":
-        require((both[name] - both[f"{name}_peer"]).abs().max() < 0.00501, f"a range's {name}")
+        expected = both[f"{name}_peer"].mask(euros, both[f"{name}_peer"] * rate)
+        slack = 0.00501 + euros * (0.01 + expected * 0.02)
+        require(((both[name] - expected).abs() < slack).all(), f"a range's {name}")
 
 
 def same_card(shown, history, first_day):
@@ -97,12 +119,25 @@ def same_card(shown, history, first_day):
         require(words in shown, words)
 
 
-def same_prices(rows, ranges):
-    """A report's prices are those of ``ranges``."""
-    rows = pd.read_csv(rows, low_memory=False)
-    both = rows.merge(
-        pd.read_csv(ranges, low_memory=False),
-        on=["scryfall_id", "finish"],
-        suffixes=("", "_ranges"),
-    )
-    require(len(both) == len(rows) > 0 and both["price"].equals(both["price_ranges"]), "prices")
+def same_value(value, cards, ranges):
+    """The holdings are the file's rows, and worth what ``ranges`` makes of them."""
+    value, cards, ranges = (pd.read_csv(path, dtype="str") for path in (value, cards, ranges))
+    columns = ["Set code", "Collector number", "Foil"], ["set", "collector_number", "finish"]
+    cards = cards.merge(ranges, left_on=columns[0], right_on=columns[1])
+    worth = (cards["price"].astype(float) * cards["Quantity"].astype(int)).sum()
+    require(len(value) == len(cards) > 0, "the number of holdings")
+    require(abs(value["value"].astype(float).sum() - worth) < 0.005, "the collection's value")
+
+
+def same_movers(movers, ranges):
+    """The rises are the largest weekly ones of ``ranges`` among the cards worth a dollar."""
+    movers, ranges = pd.read_csv(movers), pd.read_csv(ranges, low_memory=False)
+    rises = ranges.loc[(ranges["price"] >= 1) & (ranges["change_7d"] > 0), "change_7d"].nlargest(10)
+    found = movers.loc[movers["kind"] == "rise", "change_percent"]
+    require(found.tolist() == rises.tolist() != [], "the rises")
+
+
+def same_rows(one, other, but):
+    """Two reports are the same, apart from some columns."""
+    one, other = (pd.read_csv(path, dtype="str").drop(columns=but) for path in (one, other))
+    require(len(one) and one.equals(other), "the rows")

@@ -13,11 +13,13 @@ from pathlib import Path
 import pandas as pd
 import pyarrow.parquet as pq
 
+from tracker import demo
 from tracker.demo.mirror import write_mirror
 from tracker.model.observations import day_column, day_numbers
 from tracker.model.resources import in_threads
+from tracker.model.tables import make_table
 from tracker.store import rows
-from tracker.store.prices import SHARDS, Prices
+from tracker.store.prices import SHARDS
 from tracker.store.store import Store
 from tracker.store.writer import writing
 
@@ -56,7 +58,7 @@ def mirrors(size):
             days = [DAY, DAY + timedelta(days=1)]
             list(pool.map(write_mirror, [folder / "0", folder / "1"], days, [size] * 2, [True] * 2))
 
-    folder = cached(f"mirrors-{size}", make)
+    folder = cached(f"mirrors-{size}-{_digest(*Path(demo.__file__).parent.glob('*.py'))}", make)
     return folder / "0", folder / "1"
 
 
@@ -76,7 +78,7 @@ def peer_files(home, order):
     def make(folder):
         subprocess.run([*peer(), "prepare", home, folder, order], check=True)
 
-    return cached(f"peer-{order}-{observations(home)}", make)
+    return cached(f"peer-{order}-{_key(home)}", make)
 
 
 def observations(home):
@@ -98,10 +100,23 @@ def copy_of(home, name, *more_prices):
     return copy
 
 
+def _digest(*paths):
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()[:8]
+
+
 def _key(home):
-    """Price files that were made by other code, or from other prices, are made again."""
-    code = Path(sys.modules[Prices.__module__].__file__).read_bytes()
-    return f"{observations(home)}-{hashlib.sha256(code).hexdigest()[:8]}"
+    """Whatever was made from other price files is made again."""
+    return _digest(*home.glob("prices/*/*.parquet"))
+
+
+def with_contested_ids(home, count):
+    """Have Card Kingdom's relayed prices count as glitches, for variants all over the catalog."""
+    tables = Store(home).tables
+    ids = tables.read("printings", ["scryfall_id"])["scryfall_id"]
+    rows = ids.sample(min(count, len(ids)), random_state=1).to_frame()
+    rows = rows.assign(finish="nonfoil", market="cardkingdom", first_listed=DAY, last_listed=DAY)
+    tables.add("contested", make_table("contested", rows))
+    return home
 
 
 def every_feed_daily(home):

@@ -3,6 +3,7 @@
 import argparse
 import json
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -34,6 +35,7 @@ json.loads(lzma.open(sys.argv[2]).read())
 for name in sys.argv[3:]: json.loads(open(name, "rb").read())"""
 # The pauses that tcgcsv asks for between requests are no work, and are left out.
 UNPACED = "import time; time.sleep = lambda _: None; import tracker.__main__ as m; m.run()"
+SHRUNK = " At this scale the sizes in the names, and the targets, do not apply."
 DAILY_FEEDS = ["scryfall", "mtgjson", "ecb", "tcgcsv", "cardmarket", "cardkingdom", "manapool"]
 
 
@@ -91,14 +93,15 @@ class Bench:
         yield "Scryfall's file into an empty store", ours, "gzip.open and json.loads", base, 1
 
     def case_backfill(self):
-        home, window = (
-            self.folder / "backfilled",
-            self.first / "mtgjson.com/api/v5/AllPrices.json.xz",
-        )
-        self.update(fixtures.empty_store(home), self.first, "scryfall", "ecb")
-        ours, base = (
-            self.update(home, self.first, "mtgjson"),
-            self.run(PYTHON, "-c", LOAD_WHOLE, window)(),
+        home = self.folder / "backfilled"
+        window = self.first / "mtgjson.com/api/v5/AllPrices.json.xz"
+
+        def backfill():
+            self.update(fixtures.empty_store(home), self.first, "scryfall", "ecb")
+            return self.update(home, self.first, "mtgjson")
+
+        ours, base = side_by_side(
+            self.repeats, backfill, self.run(PYTHON, "-c", LOAD_WHOLE, window)
         )
         answers.same_backfill(home, window)
         yield "The 90-day backfill", ours, "json.load", base, 1
@@ -189,29 +192,59 @@ class Bench:
         return cost
 
     def case_reports(self):
-        home, costs = fixtures.copy_of(self.home, "collector"), []
-        for size in 10_000, 100_000:
-            cards = fixtures.write_collection(
-                self.folder / "cards.csv", home, int(size * self.scale)
-            )
-            loading = self.run(
-                TRACKER, "--home", home, "collection", "import", cards, "--name", size
-            )()
-            valuing = self.ask(home, "collection", "value", "--name", size)()
-            costs.append(Cost(loading.seconds + valuing.seconds, max(loading.mib, valuing.mib)))
-        yield "Importing and valuing 100,000 rows", costs[1], "10,000 rows", costs[0], 12
+        home = fixtures.copy_of(self.home, "collector")
+
+        def valuing(size):
+            words = "collection", "value", "--name", size, "--format", "csv"
+            return self.ask(home, *words, output=f"value-{size}")
+
+        def importing(size):
+            cards = self.folder / f"cards-{size}"
+            fixtures.write_collection(cards, home, int(size * self.scale))
+            shutil.rmtree(home / "user", ignore_errors=True)
+            words = "--home", home, "collection", "import", cards, "--name", size
+            costs = self.run(TRACKER, *words)(), valuing(size)()
+            return Cost(sum(cost.seconds for cost in costs), max(cost.mib for cost in costs))
+
+        sizes = 100_000, 10_000
+        many, few = side_by_side(self.repeats, *(partial(importing, size) for size in sizes))
         value, movers, ranges = side_by_side(
             self.repeats,
-            self.ask(
-                home, "collection", "value", "--name", 10_000, "--format", "csv", output="value"
+            valuing(10_000),
+            *(
+                self.ask(home, name, "--format", "csv", output=name)
+                for name in ("movers", "ranges")
             ),
-            self.ask(home, "movers", "--format", "csv", output="movers"),
-            self.ask(home, "ranges", "--format", "csv", output="ranges"),
         )
-        for name in "value", "movers":
-            answers.same_prices(self.folder / name, self.folder / "ranges")
+        for size in sizes:
+            answers.same_value(
+                *(self.folder / n for n in (f"value-{size}", f"cards-{size}", "ranges"))
+            )
+        answers.same_movers(self.folder / "movers", self.folder / "ranges")
+        yield "Importing and valuing 100,000 rows", many, "10,000 rows", few, 12
         yield "Valuing 10,000 holdings", value, "ranges", ranges, 1
         yield "movers", movers, "ranges", ranges, 1
+
+    def case_doubts(self):
+        home = fixtures.with_contested_ids(fixtures.copy_of(self.home, "contested"), 500)
+        words = "ranges", "--by-market", "--market", "all", "--format", "csv"
+        ours, base = side_by_side(
+            self.repeats, *(self.ask(each, *words) for each in (home, self.home))
+        )
+        yield "ranges by market, with glitches throughout", ours, "with none", base, None
+
+    def case_whole(self):
+        home = fixtures.empty_store(self.folder / "first-run")
+        with serving(self.first) as url:
+            words = "--home", home, "run", "--mirror", url, "--as-of", DAY
+            yield (
+                "A first run: every open feed, and the report",
+                self.run(PYTHON, "-c", UNPACED, *words)(),
+                "",
+                None,
+                None,
+            )
+        yield "verify", self.run(TRACKER, "--home", home, "verify")(), "", None, None
 
     def case_years(self):
         years = fixtures.earlier_years(self.home, 900 if self.scale > 0.01 else 150)
@@ -222,7 +255,10 @@ class Bench:
                 for home in (old, self.home)
             )
             ours, base = side_by_side(self.repeats * (3 if "show" in words else 1), *runs)
-            answers.same_prices(old.with_suffix(".csv"), self.home.with_suffix(".csv"))
+            # Only the change over 90 days reaches back before the backfill.
+            answers.same_rows(
+                old.with_suffix(".csv"), self.home.with_suffix(".csv"), ["change_90d"]
+            )
             yield f"{words[0]} with 900 days stored", ours, "with 90 days", base, 1.2
         ours, base = side_by_side(
             self.repeats, partial(self.ordinary_day, years), self.ordinary_day
@@ -242,29 +278,28 @@ def main():
         folder = (options.keep or Path(scratch)).resolve()
         folder.mkdir(exist_ok=True)
         bench = Bench(folder, options.scale, options.repeats)
-        print(
-            "Simulated prices.\n\n| Case | Time | Peak | Baseline | Time | Peak | Ratio | Target |"
-        )
-        print("|---|--:|--:|---|--:|--:|--:|--:|")
+        print("Simulated prices." + SHRUNK * (options.scale < 1))
+        print("\n| Case | Time | Peak | Baseline | Time | Peak | Ratio | Target |")
+        print("|---|--:|--:|---|--:|--:|--:|---|")
         for case in options.only:
-            for name, ours, against, base, target in getattr(bench, f"case_{case}")():
-                cells = [
-                    name,
-                    *shown(ours),
-                    against,
-                    *shown(base),
-                    f"{ours.seconds / base.seconds:.2f}",
-                ]
-                print("|", " | ".join([*cells, str(target or "")]), "|", flush=True)
+            for row in getattr(bench, f"case_{case}")():
+                print("|", " | ".join(cells(*row)), "|", flush=True)
         size = sum(path.stat().st_size for path in bench.home.glob("prices/*/*.parquet"))
         each = size / fixtures.observations(bench.home)
         print(f"\nThe price files take {each:.2f} bytes an observation.")
 
 
+def cells(name, ours, against, base, target):
+    if base is None:
+        return [name, *shown(ours), *[""] * 5]
+    ratio = round(ours.seconds / base.seconds, 2)
+    verdict = f"{target}{', **missed**' * (ratio > target)}" if target else ""
+    return [name, *shown(ours), against, *shown(base), f"{ratio:.2f}", verdict]
+
+
 def shown(cost):
-    return f"{cost.seconds:.{2 if cost.seconds < 10 else 1}f} s", f"{cost.mib:,.0f} MiB" * bool(
-        cost.mib
-    )
+    seconds = f"{cost.seconds:.{2 if cost.seconds < 10 else 1}f} s"
+    return seconds, f"{cost.mib:,.0f} MiB" if cost.mib else ""
 
 
 if __name__ == "__main__":

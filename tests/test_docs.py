@@ -82,7 +82,7 @@ def test_the_examples_run_on_the_demo(demo, tmp_path):
     )
     assert examples
     for example in examples:
-        tracker("--demo", *shlex.split(example, comments=True))
+        tracker(*["--demo"] * ("schedule" not in example), *shlex.split(example, comments=True))
 
     names = {}
     exec(page("docs/api.md").split("```python")[1].split("```")[0], names)

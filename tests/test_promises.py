@@ -7,9 +7,11 @@ import tomllib
 from importlib import metadata
 
 import pytest
+from click.testing import CliRunner
 
 from tests.support.promises import DAY, FORMAT_1, QUESTIONS, answer, format_1, surface
 from tests.support.running import ROOT, Cli
+from tracker.cli import main
 from tracker.web.app import Defaults, make_app
 
 PROMISED = json.loads((ROOT / "tests/data/promises.json").read_text("utf-8"))
@@ -46,6 +48,19 @@ def test_every_promised_address_answers(old):
     assert [
         url for url in ADDRESSES if client.get(url, follow_redirects=True).status_code != 200
     ] == []
+
+
+def test_the_exit_statuses_and_variables_keep_their_meaning(old, web, monkeypatch):
+    old("ranges", "mkm/127", status=0)
+    old("update", "--mirror", web.url, "--feed", "ecb", status=1)
+    old("ranges", "no such card", status=2)
+    old("status", "--as-of", "2026-06-01", status=3)
+    monkeypatch.setenv("TRACKER_HOME", str(old.home))
+    monkeypatch.setenv("TRACKER_ALERT_TARGETS", "json://localhost/a json://localhost/b")
+    monkeypatch.setenv("TRACKER_STARCITY_KEY", "a-key")
+    said = CliRunner().invoke(main, ["doctor", "--offline"]).stdout
+    assert "keys: starcity_key; 2 alert targets" in said
+    assert "format 1, simulated" in said
 
 
 def test_a_store_of_format_1_gives_the_answers_that_it_gave(old):

@@ -113,17 +113,19 @@ class Tracker:
         set: str | None = None,
         watched: bool = False,
         collection: str | None = None,
-        min_price: float = 1.0,
+        kinds: str | Sequence[str] = KINDS,
+        min_price: float | None = None,
         limit: int = 10,
         as_of: date | str | None = None,
         currency: str | None = None,
         markets: str | Sequence[str] = (),
+        raw: bool = False,
     ) -> pd.DataFrame:
         """The biggest rises and falls over so many days, and new highs and lows."""
-        question = Question(days, min_price, limit, KINDS, set, watched, collection)
-        return _rows(
-            movers(self._store, self._scope(as_of, None, currency, markets, False), question)
-        )
+        store, scope = self._store, self._scope(as_of, None, currency, markets, raw)
+        floor = store.settings.report.min_price if min_price is None else min_price
+        question = Question(days, floor, limit, _several(kinds), set, watched, collection)
+        return _rows(movers(store, scope, question))
 
     def holdings(self, name: str | None = None) -> pd.DataFrame:
         """The cards of one collection, or of all."""
@@ -150,6 +152,7 @@ class Tracker:
         self,
         name: str | None = None,
         *,
+        min_price: float | None = None,
         as_of: date | str | None = None,
         days: int | None = None,
         currency: str | None = None,
@@ -158,9 +161,8 @@ class Tracker:
     ) -> pd.DataFrame:
         """What today's holdings were worth on each day of the window."""
         store, scope = self._store, self._scope(as_of, days, currency, markets, raw)
-        return _rows(
-            history_rows(store, value_history(store, value_collection(store, scope, name)))
-        )
+        found = value_collection(store, scope, name, min_price)
+        return _rows(history_rows(store, value_history(store, found)))
 
     def _scope(
         self,
@@ -170,8 +172,7 @@ class Tracker:
         markets: str | Sequence[str],
         raw: bool,
     ) -> Scope:
-        named = [markets] if isinstance(markets, str) else markets
-        return self._store.settings.scope(as_of, days, currency, named, raw)
+        return self._store.settings.scope(as_of, days, currency, _several(markets), raw)
 
 
 def open_store(home: str | os.PathLike[str] | None = None, *, demo: bool = False) -> Tracker:
@@ -182,6 +183,10 @@ def open_store(home: str | os.PathLike[str] | None = None, *, demo: bool = False
     store = Store(find_home(home, demo))
     store.require_catalog()
     return Tracker(store)
+
+
+def _several(words: str | Sequence[str]) -> Sequence[str]:
+    return [words] if isinstance(words, str) else words
 
 
 def _rows(report: Report) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from tests.support.feeds import SPARK, card
 from tests.support.running import in_a_process
 from tracker.cli import main
+from tracker.store.writer import writing
 
 HEAVY = "{'pandas', 'numpy', 'pyarrow', 'matplotlib', 'requests', 'rich', 'msgspec'}"
 SAY_HEAVY = (
@@ -70,3 +71,29 @@ def test_a_console_without_unicode_still_gets_its_answer(shop):
     environment = os.environ | {"PYTHONIOENCODING": "cp437"}
     result = in_a_process("--home", shop.home, "show", "abc/7*", env=environment, encoding="cp437")
     assert result.stdout.startswith("Spark (abc/7?)")
+
+
+def test_numbers_take_a_decimal_comma_and_are_never_guessed(shop):
+    shop.prices(SPARK, {0: 1.49})
+    assert [len(shop.rows("search", "--min-price", n)) for n in ("1,49", "1,5", "1.5")] == [1, 0, 0]
+    shop("search", "--min-price", "1.000", status=2)
+    assert "7.5% in 7 days" in shop("watch", "add", "abc/1", "--move", "7,5%").stdout
+
+
+def test_a_mistyped_language_is_refused_in_a_flag_and_in_the_settings(shop):
+    assert "Did you mean 'de'?" in shop("show", "Spark", "--lang", "dee", status=2).stderr
+    shop("show", "Spark", "--lang", "Deutsch")
+    shop.settings('languages = ["ed"]')
+    assert "not a known language" in shop("show", "Spark", status=2).stderr
+
+
+def test_show_can_keep_to_one_finish(shop):
+    assert [row["finish"] for row in shop.rows("show", "abc/1", "--finish", "Foil")] == ["foil"]
+    assert "nonfoil and foil" in shop("show", "abc/1", "--finish", "etched", status=2).stderr
+
+
+def test_after_the_demo_an_empty_store_points_to_it_and_it_cannot_be_scheduled(cli, tmp_path):
+    with writing(tmp_path / "mtg-tracker-demo", simulated=True):
+        assert "add --demo" in cli("show", "x", status=1).stderr
+    result = CliRunner().invoke(main, ["--demo", "schedule", "--print", "cron"])
+    assert (result.exit_code, result.stdout) == (2, "")

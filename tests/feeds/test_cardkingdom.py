@@ -81,5 +81,22 @@ def test_a_price_relayed_for_an_id_that_two_rows_claim_is_not_believed(shop, web
     assert [shop.row(SPARK, "nonfoil", *flags)[n] for n in ("high", "excluded")] == ["9.00", "1"]
     assert shop.row(SPARK, "nonfoil", *flags, "--raw")["high"] == "30.00"
     assert shop.row(RELIC, "nonfoil", *flags)["high"] == "30.00"
+    assert shop.row(SPARK, "nonfoil", *flags, "--as-of", ago(1))["price"] == "30.00"
     whole = shop.rows("ranges", *flags)
     assert [row["high"] for row in whole if row["high"]] == ["30.00", "9.00"]
+
+
+def test_relayed_prices_count_again_a_week_after_the_shop_mends_its_list(shop, web):
+    serve_mtgjson(web, [retail(SPARK, {ago(n): 20.0 + n for n in (40, 13, 12, 0)}, "cardkingdom")])
+    shop.update("mtgjson")
+    rows = [kingdom_row(SPARK, 9), kingdom_row(SPARK, 30, sku="ABC-0301")]
+    for days in 30, 20:
+        load(shop, "cardkingdom", kingdom_list(rows, ago(days)))
+
+    def left_out(*flags):
+        return [
+            row["day"] for row in shop.rows("history", "abc/1", *flags) if row["excluded"] == "true"
+        ]
+
+    assert left_out() == [ago(40), ago(13)]
+    assert left_out("--as-of", ago(25)) == [ago(40)]

@@ -63,7 +63,7 @@ def test_a_limit_fires_once_until_it_resets_and_never_on_a_glitch_or_a_stale_pri
 
 def test_moves_and_extremes_are_told_once(shop, next_day):
     shop.prices(SPARK, {60: 12, 30: 10, 7: 10, 0: 10})
-    shop("watch", "add", "Spark", "--move", "15", "--high", "--low")
+    shop("watch", "add", "Spark", "--move", "15", "--new-high", "--new-low")
     (rise,) = next_day("11.50")
     assert f"moved +15.0% from $10.00 on {ago(7)}: $11.50 on TCGplayer" in rise
     (high,) = next_day(13)
@@ -78,7 +78,7 @@ def test_a_move_is_told_though_it_comes_in_a_days_second_run_or_after_a_long_sle
     shop, next_day, set_today
 ):
     shop.prices(SPARK, {60: 10, 7: 10, 0: 10})
-    shop("watch", "add", "Spark", "--move", "15", "--high")
+    shop("watch", "add", "Spark", "--move", "15", "--new-high")
     assert next_day(10) == []
     assert len(next_day(13, skip=0)) == 2
     assert next_day("12.99") == next_day(13) == []
@@ -133,7 +133,7 @@ def test_a_backfill_and_a_change_of_market_are_no_news(shop, next_day):
     shop.prices(RELIC, {12: 5, 5: 5})
     shop.prices(RELIC, {6: 10}, "cardmarket")
     load(shop, "Name,Set,Number\nSpark,abc,1")
-    shop("watch", "add", "Spark", "--move", "15", "--high")
+    shop("watch", "add", "Spark", "--move", "15", "--new-high")
     shop("watch", "add", "Old Relic")
     assert next_day(10) == []
     shop.prices(SPARK, {60: 5, 7: 5, 5: 5})

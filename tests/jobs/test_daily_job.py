@@ -1,8 +1,19 @@
 import csv
 import json
+import os
 
-from tests.support.feeds import CATALOG, RELIC, SPARK, SPARK_SHOWCASE, TODAY, ago, serve_everything
+from tests.support.feeds import (
+    CATALOG,
+    RELIC,
+    SPARK,
+    SPARK_SHOWCASE,
+    TODAY,
+    ago,
+    serve_ecb,
+    serve_everything,
+)
 from tracker.feeds import scryfall
+from tracker.store.locks import store_lock
 
 FIRST_FEEDS = ("scryfall", "mtgjson", "ecb")
 
@@ -67,3 +78,16 @@ def test_named_cards_replace_the_movers_and_a_typo_costs_one_chart(shop):
     shop.settings('[report]\ncards = ["Old Relic", "Sparc"]\nchart_format = "svg"')
     assert 'Did you mean "Spark"' in shop("report", status=3).stderr
     assert charts(shop) == ["mine.png", "old-relic-abc-2.svg"]
+
+
+def test_a_second_run_says_who_is_running_and_leaves(shop, web):
+    with store_lock(shop.home, "run"):
+        assert f"process {os.getpid()}" in shop.update(command="run", status=1).stderr
+    assert web.requests == []
+
+
+def test_a_quiet_run_speaks_only_of_what_failed(shop, web):
+    serve_ecb(web, {ago(0): {"USD": "1.1"}})
+    flags = ["--quiet", "--mirror", web.url, "--feed", "ecb", "--feed", "manapool"]
+    result = shop("run", *flags, status=3)
+    assert [line.split()[:2] for line in result.output.splitlines()] == [["manapool", "failed"]]

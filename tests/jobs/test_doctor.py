@@ -1,5 +1,7 @@
 import json
+import lzma
 import shutil
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -49,7 +51,7 @@ def test_sound_feeds_pass_with_a_few_requests_and_nothing_is_stored(live, web):
     assert {name for name, (status, _) in report.items() if status != "ok"} == {"store"}
     assert f"list of {TODAY}" in report["cardkingdom"][1]
     assert not live.home.exists()
-    assert len(web.requests) <= 20
+    assert len(web.requests) <= 30
     assert not web.got("/prices")
 
 
@@ -72,7 +74,7 @@ def test_feeds_without_their_keys_are_not_asked(cli, web, mirror):
         ("tcgcsv", f"{shops.TCGCSV}/groups", b"groupId", b"id", "groupId"),
         ("ebay", SEARCH, b"lastSoldPrice", b"price", "lastSoldPrice"),
         ("mtgjson", f"{MTGJSON}/Meta.json", b'"date"', b'"day"', "date"),
-        ("mtgjson", f"{MTGJSON}/AllPricesToday.json.xz", b"\xfd7zXZ", b"<html", "as expected"),
+        ("mtgjson", f"{MTGJSON}/AllPricesToday.json.xz", b"\xfd7zXZ", b"<html", "a web page came"),
         ("ecb", "www.ecb.europa.eu/stats/eurofxref/eurofxref-hist-90d.xml", b"USD", b"US", "USD"),
     ],
 )
@@ -97,10 +99,10 @@ def test_a_failing_feed_is_asked_once(live, web, waits):
 def test_the_report_has_no_key_target_or_user_folder(live, web, monkeypatch):
     monkeypatch.setattr(Path, "home", lambda: live.home.parent)
     live.settings('[alerts]\ntargets = ["json://me:pass-word@localhost/"]')
-    web.put(shops.STARCITY, "Unknown key star-secret")
+    web.put(shops.STARCITY, "Unknown key star-secret"[:-2])
     live.mirror = web.url.replace("//", "//user:mirror-word@")
     report = str(doctor(live, status=3))
-    assert "Unknown key (hidden)" in report
+    assert "star-s" not in report
     assert "starcity_key" in report
     for private in *KEYS.values(), "a-token", "pass-word", "mirror-word", str(live.home.parent):
         assert private not in report
@@ -128,4 +130,38 @@ def test_a_full_disk_and_a_stale_store_fail_without_a_network(shop, web, monkeyp
     said = shop("doctor", "--offline", status=1).stdout
     assert "0.1 GB are free" in said
     assert f"newest prices are of {ago(20)}" in said
+    assert web.requests == []
+
+
+@pytest.mark.parametrize(
+    ("feed", "ending"),
+    [
+        ("mtgjson", "AllPrices.json.xz"), ("mtgjson", "tokenIdentifiers.csv.gz.sha256"),
+        ("scryfall", "/sets"), ("scryfall", "rulings-20260310000000.jsonl.gz"), ("ecb", "hist.zip"),
+    ],
+)  # fmt: skip
+def test_the_files_of_a_first_run_are_asked_for_too(live, web, feed, ending):
+    web.fail(ending, Reply(404))
+    assert "HTTP 404" in doctor(live, feed, status=3)[feed][1]
+
+
+def test_a_networks_login_page_is_not_taken_for_a_changed_feed(live, web):
+    for path in web.files:
+        web.put(path, "<!DOCTYPE html><html>Log in to the Wi-Fi</html>")
+    report = doctor(live, status=3)
+    assert [feed for feed in FEEDS if "a web page came" not in report[feed][1]] == []
+
+
+def test_another_currency_fails_and_an_old_build_is_said_to_be_old(live, web, set_today):
+    path = f"{MTGJSON}/AllPricesToday.json.xz"
+    web.put(path, lzma.compress(lzma.decompress(web.files[path]).replace(b"USD", b"CAD"), preset=0))
+    set_today(TODAY + timedelta(days=9))
+    report = doctor(live, "mtgjson", "manapool", status=3)
+    assert "not in USD" in report["mtgjson"][1]
+    assert "(9 days old)" in report["manapool"][1]
+
+
+def test_settings_that_cannot_be_read_send_no_request(live, web):
+    live.settings('feeds = ["ecb"]\ncurency = "EUR"')
+    doctor(live, status=1)
     assert web.requests == []

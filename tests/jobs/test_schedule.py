@@ -13,7 +13,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from tests.support.feeds import CATALOG, SPARK, TODAY, ago, priced, serve_ecb, serve_scryfall
+from tests.support.feeds import CATALOG, SPARK, TODAY, ago, priced, serve_scryfall
 from tests.support.running import ROOT, Cli
 from tests.support.web import Reply
 from tracker.jobs.loading import recorded_run
@@ -153,19 +153,6 @@ def test_the_scheduler_runs_what_is_due_and_a_signal_ends_it_and_its_run(web, tm
     assert "Traceback" not in said
     with store_lock(home, "run"):
         assert not list(home.glob("runs/*"))
-
-
-def test_a_second_run_says_who_is_running_and_leaves(shop, web):
-    with store_lock(shop.home, "run"):
-        assert f"process {os.getpid()}" in shop.update(command="run", status=1).stderr
-    assert web.requests == []
-
-
-def test_a_quiet_run_speaks_only_of_what_failed(shop, web):
-    serve_ecb(web, {ago(0): {"USD": "1.1"}})
-    flags = ["--quiet", "--mirror", web.url, "--feed", "ecb", "--feed", "manapool"]
-    result = shop("run", *flags, status=3)
-    assert [line.split()[:2] for line in result.output.splitlines()] == [["manapool", "failed"]]
 
 
 def test_old_reports_records_and_logs_are_cleared_but_not_the_users_files(

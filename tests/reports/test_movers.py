@@ -47,7 +47,7 @@ def test_neither_a_glitch_nor_a_stale_price_nor_a_rate_nor_another_market_is_a_m
 def test_movers_of_a_set_the_watch_list_and_a_collection_and_in_the_report(shop):
     moving(shop)("watch", "add", "Old Relic")
     load(shop, "Name,Set,Number\nSpark,abc,1", "--name", "box")
-    assert found(shop, "--watch") == [("fall", "2", "-55.0")]
+    assert found(shop, "--watched") == [("fall", "2", "-55.0")]
     assert {row[1] for row in found(shop, "--collection") + found(shop, "--collection", "box")} == {
         "1"
     }

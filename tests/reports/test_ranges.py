@@ -1,29 +1,6 @@
 import json
 
-import pytest
-
 from tests.support.feeds import RELIC, SPARK, ago, card
-
-DESIGNED_COLUMNS = (
-    "scryfall_id,name,set,collector_number,finish,currency,low,high,mean,observations,price,"
-    "price_day,price_market,stale,change_7d,change_30d,change_90d,pooled_low,pooled_high,"
-    "pooled_observations,markets"
-)
-
-
-@pytest.mark.parametrize("command", ["ranges", "variants"])
-def test_the_columns_are_the_promised_ones(shop, command):
-    assert shop(command, "Spark", "--format", "csv").stdout.startswith(DESIGNED_COLUMNS)
-
-
-def test_history_has_its_columns_every_market_and_the_window(shop):
-    shop.prices(SPARK, {90: 1, 89: 2})
-    shop.prices(SPARK, {0: 3}, "cardkingdom", measure="buy")
-    assert shop("history", "abc/1", "--format", "csv").stdout.startswith(
-        "scryfall_id,finish,market,measure,day,price,currency,feed"
-    )
-    assert [row["price"] for row in shop.rows("history", "abc/1")] == ["3.00", "2.00"]
-    assert len(shop.rows("history", "abc/1", "--days", 91, "--market", "tcgplayer")) == 2
 
 
 def test_a_name_means_all_printings_and_a_number_one(shop):

@@ -224,10 +224,10 @@ def test_an_empty_window_is_explained(cli, flags):
         ("--type creture", "Did you mean 'creature'?"),
         ("--finish foyl", "Did you mean 'foil'?"),
         ("--sort prize", "Did you mean 'price'?"),
-        ("--min-price nan", "not a possible price"),
-        ("--max-price -1", "not a possible price"),
+        ("--min-price nan", "not a clear number"),
+        ("--max-price -1", "not a clear number"),
         ("--min-price 3 --max-price 2", "is above the highest"),
-        ("--limit 0", "Give 1 or more"),
+        ("--limit -1", "Give 1 or more"),
     ],
 )
 def test_a_wrong_value_is_refused(cli, flags, message):

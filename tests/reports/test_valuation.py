@@ -3,6 +3,8 @@
 import random
 from decimal import Decimal
 
+import pytest
+
 from tests.support.collections import BY_ADDRESS, TWO_FACED, load
 from tests.support.feeds import RELIC, SPARK, SPARK_SHOWCASE, ago
 
@@ -97,7 +99,10 @@ def test_gaps_first_prices_and_a_market_that_drops_out_move_nothing(collector):
     load(collector, "Name,Set,Number,Qty\nSpark,abc,1,2\nOld Relic,,,1\nMud Golem,,,1")
     rows = collector.rows("collection", "history")
     assert [row["value"] for row in rows] == ["130.00"] * 86 + ["132.00"] * 4
-    assert pick(rows[-4:], "change", "observed") == [("2.00", "2"), *[("0.00", n) for n in "002"]]
+    assert pick(rows[-4:], "value_change", "observed") == [
+        ("2.00", "2"),
+        *[("0.00", n) for n in "002"],
+    ]
 
 
 def test_the_history_is_the_sum_of_each_holdings_nearest_price(collector):
@@ -141,3 +146,9 @@ def test_selling_takes_the_best_net_offer_in_the_users_region(collector):
     said = collector("collection", "sell").stdout
     assert "$899.70" in said
     assert "list on TCGplayer: 6 cards, $922.04" in said  # + 2 x 8.37 + 2 x 2.30 + 1.00
+
+
+@pytest.mark.parametrize("command", ["value", "sell"])
+def test_a_binder_that_sounds_like_proxies_is_named_beside_every_total(shop, command):
+    shop("collection", "add", "abc/1", "--binder", "My proxies")
+    assert "--exclude-binder 'My proxies'" in shop("collection", command).stderr

@@ -13,24 +13,25 @@ import click
 from tracker.cli import (
     cards,
     chart,
-    collecting,
     collection,
+    daily,
     keeping,
     movers,
     own,
     pages,
     search,
     unattended,
+    watch,
 )
 from tracker.cli.options import home_options
 from tracker.model.errors import InputError, TrackerError, cause
 from tracker.model.version import VERSION
 
 _COMMANDS = [
-    collecting.run, collecting.update, collecting.ingest, collecting.accept, collecting.report,
-    collecting.demo, cards.show, cards.crosscheck, cards.variants, cards.history, chart.chart,
+    daily.run, daily.update, daily.ingest, daily.accept, daily.report,
+    daily.demo, cards.show, cards.crosscheck, cards.variants, cards.history, chart.chart,
     cards.rulings, cards.ranges, search.search, movers.movers, pages.serve, pages.site,
-    collection.collection, own.observe, own.sales, own.watch,
+    collection.collection, own.observe, own.sales, watch.watch,
     unattended.alerts, unattended.schedule, unattended.status,
     keeping.doctor, keeping.verify, keeping.backup, keeping.restore,
 ]  # fmt: skip

@@ -24,32 +24,39 @@ if TYPE_CHECKING:
 @click.command(epilog=CARD_HELP)
 @card_argument()
 @language_option
+@click.option("--finish", metavar="F", help="Only this finish: nonfoil, foil or etched.")
 @click.option("--brief", is_flag=True, help="Only the prices, without the card's text and rulings.")
 @price_options
 @output_options
 def show(
-    store: "Store", scope: "Scope", card: str, language: str | None, brief: bool, output: Output
+    store: "Store",
+    scope: "Scope",
+    card: str,
+    language: str | None,
+    finish: str | None,
+    brief: bool,
+    output: Output,
 ) -> None:
     """What one printing is worth, and how it moved.
 
     A bare name shows the card's ordinary printing and lists the rest. As CSV it gives the rows
     of the printing's own finishes.
     """
-    from tracker.cli import printing
+    from tracker.cli.output import destination, print_text, warn
     from tracker.render.data import write_csv
     from tracker.render.show import summary_json, summary_lines
     from tracker.reports.summary import summarise_card
 
-    summary = summarise_card(store, scope, card, language)
+    summary = summarise_card(store, scope, card, language, finish)
     if output.format == "table":
-        printing.print_text(summary_lines(summary, brief), summary.lineage.notes, output)
+        print_text(summary_lines(summary, brief), summary.lineage.notes, output)
         return
-    with printing.destination(output) as file:
+    with destination(output) as file:
         if output.format == "json":
             file.write(summary_json(summary))
         else:
             write_csv(summary.own_rows, file)
-    printing.warn(summary.lineage.notes)
+    warn(summary.lineage.notes)
 
 
 @click.command(epilog=CARD_HELP)
@@ -58,7 +65,7 @@ def show(
 @output_options
 def variants(store: "Store", scope: "Scope", card: str, output: Output) -> None:
     """Every finish and treatment of a card, in every set."""
-    from tracker.cli.printing import print_report
+    from tracker.cli.output import print_report
     from tracker.render.tables import variants_table
     from tracker.reports import lineage
 
@@ -74,7 +81,7 @@ def history(store: "Store", scope: "Scope", card: str, output: Output) -> None:
 
     Lists every market unless --market names some. Prices stay in their market's own currency.
     """
-    from tracker.cli.printing import print_report, warn
+    from tracker.cli.output import print_report, warn
     from tracker.render.tables import history_table
     from tracker.reports import history as report
 
@@ -103,7 +110,7 @@ def ranges(
     output: Output,
 ) -> None:
     """The price, range and changes of every variant."""
-    from tracker.cli.printing import print_report
+    from tracker.cli.output import print_report
     from tracker.render.tables import ranges_table
     from tracker.reports import ranges as report
 
@@ -123,7 +130,7 @@ def crosscheck(
 
     Covers every paper market unless --market names some.
     """
-    from tracker.cli.printing import print_report
+    from tracker.cli.output import print_report
     from tracker.render.tables import crosscheck_table
     from tracker.reports import crosscheck as report
 
@@ -144,7 +151,7 @@ def crosscheck(
 @home_options
 def rulings(card: str | None, language: str | None, missing: bool, output: Output) -> None:
     """A card's rulings, translated where you have a translation."""
-    from tracker.cli.printing import destination, print_report, warn
+    from tracker.cli.output import destination, print_report, warn
     from tracker.render.show import rulings_table
     from tracker.render.spreadsheet import spreadsheet_csv
     from tracker.reports import rulings as report

@@ -72,7 +72,7 @@ def chart(
 
 def print_chart(drawn: "Chartable | ValueHistory", path: Path) -> None:
     """Save a chart, and print its file's name."""
-    from tracker.cli.printing import say, warn
+    from tracker.cli.output import say, warn
     from tracker.model.words import SIMULATED_LABEL
     from tracker.render.chart import save_chart
 

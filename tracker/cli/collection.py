@@ -78,7 +78,7 @@ def import_(
 
     The format is recognised. A file from `collection unmatched` corrects its own rows only.
     """
-    from tracker.cli.printing import say, warn
+    from tracker.cli.output import say, warn
     from tracker.holdings.reading import Hints
     from tracker.jobs.importing import Request, import_file
     from tracker.model.scope import check_currency
@@ -113,7 +113,7 @@ def export(
     store: "Store", scope: "Scope", app: str, name: str | None, output: str | None, semicolon: bool
 ) -> None:
     """Write your cards in another app's format, and say what that cannot hold."""
-    from tracker.cli.printing import destination, warn
+    from tracker.cli.output import destination, warn
     from tracker.jobs import export as job
 
     path = None if output in (None, "-") else output_path(str(output))
@@ -141,7 +141,7 @@ def unmatched(name: str | None, guessed: bool, output: str | None, semicolon: bo
 
     Correct the name, set, number or quantity in the file that --output writes, then import it.
     """
-    from tracker.cli.printing import destination, print_report, say
+    from tracker.cli.output import destination, print_report, say
     from tracker.jobs.export import Target, corrections_file
     from tracker.model.phrases import counted
     from tracker.render.intake import doubtful_table
@@ -189,7 +189,7 @@ def _copies(command: Command) -> Command:
 @home_options
 def add(name: str, paid: str | None, currency: str | None, day: str | None, **copies: Any) -> None:
     """Add copies of one printing."""
-    from tracker.cli.printing import say
+    from tracker.cli.output import say
     from tracker.jobs import collections as job
 
     say(job.add(open_store(), name, job.Copies(**copies), paid, currency, day))
@@ -202,7 +202,7 @@ def add(name: str, paid: str | None, currency: str | None, day: str | None, **co
 @home_options
 def remove(name: str | None, every: bool, quantity: int, **copies: Any) -> None:
     """Remove copies. The flags say which, where you have several kinds."""
-    from tracker.cli.printing import say
+    from tracker.cli.output import say
     from tracker.jobs import collections as job
 
     say(job.remove(open_store(), name, job.Copies(quantity=None if every else quantity, **copies)))
@@ -214,7 +214,7 @@ def remove(name: str | None, every: bool, quantity: int, **copies: Any) -> None:
 @home_options
 def undo(name: str, redo: bool) -> None:
     """Restore the collection as it was before its last change."""
-    from tracker.cli.printing import say, warn
+    from tracker.cli.output import say, warn
     from tracker.jobs import collections as job
     from tracker.jobs.importing import match_again
 
@@ -228,7 +228,7 @@ def undo(name: str, redo: bool) -> None:
 @home_options
 def delete(name: str) -> None:
     """Remove a whole collection. It can be undone."""
-    from tracker.cli.printing import say
+    from tracker.cli.output import say
     from tracker.jobs import collections as job
 
     say(job.delete(open_store(), name))

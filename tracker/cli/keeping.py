@@ -30,7 +30,7 @@ def doctor(offline: bool, feeds: Sequence[str], mirror: str | None) -> None:
     It reads only the start of each feed's files and stores nothing. The report has no keys, and is
     meant for a bug report. Exits with 3 if only feeds fail, and with 1 for anything else.
     """
-    from tracker.cli.printing import say
+    from tracker.cli.output import say
     from tracker.jobs.doctor import diagnose, exit_status
     from tracker.render.text import outcome_line
 
@@ -42,14 +42,14 @@ def doctor(offline: bool, feeds: Sequence[str], mirror: str | None) -> None:
 
 
 def _print_faults(findings: "Findings") -> None:
-    from tracker.cli.printing import say
+    from tracker.cli.output import say
 
     for fault in findings.faults:
         say(f"{fault.path}: {fault.problem}.")
 
 
 def _conclude(findings: "Findings", advice: str) -> None:
-    from tracker.cli.printing import say, warn
+    from tracker.cli.output import say, warn
     from tracker.model.phrases import counted
 
     warn(findings.notes)
@@ -76,7 +76,7 @@ def verify(repair: bool, feeds: Sequence[str], mirror: str | None) -> None:
     """
     if not repair and (feeds or mirror):
         raise click.UsageError("--feed and --mirror are for --repair.")
-    from tracker.cli.printing import ConsoleProgress, say
+    from tracker.cli.output import ConsoleProgress, say
     from tracker.jobs.repair import repair as repair_store
     from tracker.jobs.verify import verify as verify_store
 
@@ -95,7 +95,7 @@ def verify(repair: bool, feeds: Sequence[str], mirror: str | None) -> None:
 
 
 def _finish(outcome: "Outcome") -> None:
-    from tracker.cli.printing import say, warn
+    from tracker.cli.output import say, warn
 
     say(outcome.summary)
     warn(outcome.notes + outcome.problems)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tracker.cli.options import Output, output_options, scope_options
+from tracker.cli.options import Output, number, output_options, scope_options
 
 if TYPE_CHECKING:
     from tracker.model.scope import Scope
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.option("--set", "set_code", metavar="CODE", help="Only this set.")
-@click.option("--watch", "watched", is_flag=True, help="Only the watch list.")
+@click.option("--watched", is_flag=True, help="Only the watch list.")
 @click.option(
     "--collection",
     is_flag=False,
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 )
 @click.option("--kind", "kinds", metavar="K", multiple=True, help="Only rise, fall, high or low.")
 @click.option(
-    "--min-price", type=float, metavar="N", help="Worth this much, now or before. Default: 1."
+    "--min-price", type=number, metavar="N", help="Worth this much, now or before. Default: 1."
 )
 @click.option(
     "--limit",
@@ -49,7 +49,7 @@ def movers(
 
     Each is within one market and in its own currency. Glitches and stale prices never appear.
     """
-    from tracker.cli.printing import print_report
+    from tracker.cli.output import print_report
     from tracker.render.movers import movers_table
     from tracker.reports import movers as report
 

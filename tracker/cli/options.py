@@ -15,6 +15,13 @@ if TYPE_CHECKING:
 Command = Callable[..., Any]
 
 
+def number(text: str) -> float:
+    """The value of a flag that takes a number, with a decimal point or comma."""
+    from tracker.sheets.amounts import read_bound
+
+    return read_bound(text.removesuffix("%"))
+
+
 def _together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
     return lambda command: functools.reduce(lambda f, add: add(f), reversed(decorators), command)
 
@@ -49,6 +56,10 @@ date_order_option = click.option(
     "--date-order",
     type=click.Choice(["dmy", "mdy"], case_sensitive=False),
     help="How to read dates such as 01/02/2026 in your own files.",
+)
+
+finish_option = click.option(
+    "--finish", metavar="F", help="Default: nonfoil, or the printing's only finish."
 )
 
 update_options = _together(

@@ -1,6 +1,6 @@
-"""The commands for what the user brings: typed prices, eBay sales and the watch list."""
+"""The commands for what the user brings: typed prices and eBay sales."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -8,27 +8,22 @@ from tracker.cli.options import (
     CARD_HELP,
     Output,
     card_argument,
+    finish_option,
     home_options,
     open_store,
     output_options,
-    price_options,
 )
 from tracker.model.errors import InputError
 
 if TYPE_CHECKING:
-    from tracker.model.scope import Scope
-    from tracker.store.store import Store
-
-_finish = click.option(
-    "--finish", metavar="F", help="Default: nonfoil, or the printing's only finish."
-)
+    pass
 
 
 @click.command(epilog=CARD_HELP)
 @card_argument(required=False)
 @click.option("--market", metavar="NAME", help="Where you saw the price.")
 @click.option("--price", metavar="AMOUNT", help="The price, in that market's currency.")
-@_finish
+@finish_option
 @click.option("--date", "day", metavar="DAY", help="When you saw it. Default: today in UTC.")
 @click.option("--url", metavar="URL", help="The page it was on; kept, and never fetched.")
 @click.option("--remove", is_flag=True, help="Take back the price of that market and day.")
@@ -50,7 +45,7 @@ def observe(
 
     Example: tracker observe pmkm/127s --market starcity --price 0.49
     """
-    from tracker.cli.printing import print_report, print_text
+    from tracker.cli.output import print_report, print_text
     from tracker.jobs import observe as job
     from tracker.model.words import SIMULATED_LABEL
     from tracker.render.tables import typed_table
@@ -80,13 +75,13 @@ def sales(
     card: str | None, left_out: bool, reject: str | None, restore: str | None, output: Output
 ) -> None:
     """The stored eBay sales, and why some do not count."""
-    from tracker.cli.printing import print_report
+    from tracker.cli.output import print_report
     from tracker.render.tables import sales_table
     from tracker.reports import lists
 
     store = open_store()
     if reject or restore:
-        from tracker.cli.printing import say
+        from tracker.cli.output import say
         from tracker.jobs.observe import overrule_sale
 
         for item, count in (reject, False), (restore, True):
@@ -95,63 +90,3 @@ def sales(
                 say(f"Item {item} {'counts again' if count else 'no longer counts'}.")
         return
     print_report(lists.sales(store, card, left_out), store.settings.scope(), sales_table, output)
-
-
-@click.group()
-@home_options
-def watch() -> None:
-    """Keep a list of cards to follow, and hear when they move.
-
-    Reprints and bans are reported for all of them. With your own eBay keys, their sales are looked
-    up each day.
-    """
-
-
-@watch.command("add", epilog=CARD_HELP)
-@card_argument()
-@_finish
-@click.option("--below", metavar="AMOUNT", help="Alert when the price is under this.")
-@click.option("--above", metavar="AMOUNT", help="Alert when it is over this.")
-@click.option("--currency", metavar="CODE", help="Of those amounts. Default: the settings'.")
-@click.option("--move", type=float, metavar="PERCENT", help="Alert on a rise or fall this large.")
-@click.option("--days", type=int, metavar="N", help="The length of that move. Default: 7.")
-@click.option("--low", is_flag=True, help="Alert on a new 90-day low.")
-@click.option("--high", is_flag=True, help="Alert on a new 90-day high.")
-@home_options
-def watch_add(card: str, finish: str | None, **wishes: Any) -> None:
-    """Watch a printing, or add conditions to it; a bare name means the ordinary one.
-
-    With no conditions, a move of 20% in 7 days is reported.
-    """
-    from tracker.cli.printing import print_text
-    from tracker.jobs import watch as job
-    from tracker.model.words import SIMULATED_LABEL
-
-    store = open_store()
-    said = job.watch(store, card, finish, job.Wishes(**wishes))
-    print_text([said], (SIMULATED_LABEL,) * store.simulated, Output("table", None))
-
-
-@watch.command("list")
-@price_options
-@output_options
-def watch_list(store: "Store", scope: "Scope", output: Output) -> None:
-    """The watched cards with their prices."""
-    from tracker.cli.printing import print_report
-    from tracker.render.tables import watch_table
-    from tracker.reports import lists
-
-    print_report(lists.watch_list(store, scope), scope, watch_table, output)
-
-
-@watch.command("remove", epilog=CARD_HELP)
-@card_argument()
-@click.option("--finish", metavar="F", help="Default: every finish.")
-@home_options
-def watch_remove(card: str, finish: str | None) -> None:
-    """Stop watching; a bare name means all its printings."""
-    from tracker.cli.printing import say
-    from tracker.jobs import watch as job
-    from tracker.model.phrases import counted
-
-    say(f"No longer watching {counted(job.unwatch(open_store(), card, finish), 'variant')}.")

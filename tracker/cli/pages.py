@@ -37,7 +37,7 @@ def serve(
 
     It has no login: anyone who can reach the address can read it.
     """
-    from tracker.cli.printing import say
+    from tracker.cli.output import say
     from tracker.web.app import Defaults, make_app
     from tracker.web.server import listen
 
@@ -68,7 +68,7 @@ def site(
 
     --card and --set can be repeated. Without either, it takes the cards named in the settings.
     """
-    from tracker.cli.printing import ConsoleProgress, say
+    from tracker.cli.output import ConsoleProgress, say
     from tracker.jobs.site import export_site
 
     index = export_site(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tracker.cli.options import Output, output_options, price_options
+from tracker.cli.options import Output, number, output_options, price_options
 
 if TYPE_CHECKING:
     from tracker.model.scope import Scope
@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 )
 @click.option("--finish", metavar="F", help="Only this finish: nonfoil, foil or etched.")
 @click.option("--legal", metavar="FORMAT", help="Legal or restricted in this game format.")
-@click.option("--min-price", type=float, metavar="N", help="A current price of at least this.")
-@click.option("--max-price", type=float, metavar="N", help="A current price of at most this.")
+@click.option("--min-price", type=number, metavar="N", help="A current price of at least this.")
+@click.option("--max-price", type=number, metavar="N", help="A current price of at most this.")
 @click.option(
     "--sort",
     metavar="KEY",
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     "change_30d or change_90d. Missing values come last.",
 )
 @click.option("--descending", is_flag=True, help="Sort from the highest down.")
-@click.option("--limit", type=int, metavar="N", help="Keep only the first N rows.")
+@click.option("--limit", type=int, metavar="N", help="Keep only the first N rows; 0 is all.")
 @price_options
 @output_options
 def search(
@@ -53,7 +53,7 @@ def search(
     NAME is any parts of a card's name, in any language and order. A variant must fit every
     condition. Price bounds are in the currency shown, and leave out whatever has no price.
     """
-    from tracker.cli.printing import print_report
+    from tracker.cli.output import print_report
     from tracker.render.search import search_table
     from tracker.reports import search as report
 

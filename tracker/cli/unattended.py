@@ -31,14 +31,15 @@ def schedule(system: str | None, feeds: Sequence[str], mirror: str | None) -> No
     A feed that fails is tried again later, and days missed in sleep are caught up.
     """
     from tracker.cli.invocation import program
-    from tracker.cli.printing import warn
-    from tracker.feeds.http import check_mirror
+    from tracker.cli.output import warn
     from tracker.jobs.schedule import serve_schedule
+    from tracker.jobs.update import check_source
     from tracker.model.settings import check_feeds
     from tracker.render.entries import entry
 
     store = open_store()
     check_feeds(feeds or store.settings.feeds)
+    check_source(store, mirror)
     command = [
         *program(windowless=system == "windows"),
         "--home",
@@ -48,7 +49,7 @@ def schedule(system: str | None, feeds: Sequence[str], mirror: str | None) -> No
         "--due",
     ]
     command += [word for feed in feeds for word in ("--feed", feed)]
-    command += ["--mirror", check_mirror(mirror)] if mirror else []
+    command += ["--mirror", mirror] if mirror else []
     if system is None:
         warn([f"Keeping {store.home} up to date until Ctrl-C."])
         serve_schedule(store.home, feeds, command, lambda line: warn([line]))
@@ -72,7 +73,7 @@ def status(as_of: str | None, output: Output) -> None:
     import msgspec
     import pandas as pd
 
-    from tracker.cli.printing import destination, print_text
+    from tracker.cli.output import destination, print_text
     from tracker.model.words import SIMULATED_LABEL
     from tracker.render.data import write_csv
     from tracker.render.status import status_lines
@@ -101,7 +102,7 @@ def alerts(check: bool, test: bool) -> None:
 
     They go to the `targets` under [alerts] in the settings, and into the daily report.
     """
-    from tracker.cli.printing import print_text, say, warn
+    from tracker.cli.output import print_text, say, warn
     from tracker.jobs import alerts as job
     from tracker.model.words import SIMULATED_LABEL
     from tracker.store.alerts import read_alerts

@@ -10,6 +10,7 @@ from tracker.cli.options import (
     Output,
     card_argument,
     home_options,
+    number,
     open_store,
     output_options,
     picture_path,
@@ -26,7 +27,7 @@ copy_language_option = click.option(
     "--lang", "language", metavar="CODE", callback=read_language, help="The copies' language."
 )
 _min_price = click.option(
-    "--min-price", type=float, metavar="N", help="Leave out cards worth less than this each."
+    "--min-price", type=number, metavar="N", help="Leave out cards worth less than this each."
 )
 _top = click.option(
     "--top",
@@ -55,7 +56,7 @@ def value(
     output: Output,
 ) -> None:
     """What your cards are worth, dearest first, with cost and gain."""
-    from tracker.cli.printing import print_report, warn
+    from tracker.cli.output import print_report, warn
     from tracker.render.valuation import group_table, total_lines, value_table
     from tracker.reports.valuation import group_rows, holding_rows, value_collection
 
@@ -76,7 +77,7 @@ def history(
     store: "Store", scope: "Scope", name: str | None, min_price: float | None, output: Output
 ) -> None:
     """What today's cards were worth on each day of the window."""
-    from tracker.cli.printing import print_report, warn
+    from tracker.cli.output import print_report, warn
     from tracker.render.valuation import sources, value_history_table
     from tracker.reports.valuation import value_collection
     from tracker.reports.value_history import history_rows, value_history
@@ -115,7 +116,7 @@ def sell(store: "Store", scope: "Scope", name: str | None, top: int, output: Out
 
     --market says where you can sell. Default: the settings', else your currency's region.
     """
-    from tracker.cli.printing import print_report
+    from tracker.cli.output import print_report
     from tracker.render.valuation import sell_table
     from tracker.reports.selling import best_sales, selling_scope
 
@@ -131,7 +132,7 @@ def sell(store: "Store", scope: "Scope", name: str | None, top: int, output: Out
 @home_options
 def list_(card: str | None, name: str | None, output: Output) -> None:
     """Your cards by name, or your copies of one."""
-    from tracker.cli.printing import print_report
+    from tracker.cli.output import print_report
     from tracker.render.valuation import holdings_table
     from tracker.reports.holdings import holdings
 

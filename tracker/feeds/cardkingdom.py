@@ -68,7 +68,7 @@ def _parse(path: Path, context: Context) -> tuple[Delivery, date]:
     offers[["set", "number"]] = _addresses(offers, context.offers.set_codes)
     matched = context.offers.match(offers, len(rows), delivery.rows)
     delivery.tables = price_lists.unavailable(matched, "cardkingdom", day, _MEASURES)
-    delivery.tables |= price_lists.contested(offers, matched, "cardkingdom", context)
+    delivery.tables |= price_lists.contested(offers, matched, "cardkingdom", day, context)
     delivery.observations = price_lists.observations(
         matched, "cardkingdom", "cardkingdom", day, _MEASURES
     )

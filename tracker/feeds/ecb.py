@@ -5,7 +5,7 @@ import io
 import pandas as pd
 from lxml import etree
 
-from tracker.feeds import limits, unpack
+from tracker.feeds import limits, probing, unpack
 from tracker.feeds.feed import Context, Delivery, Feed, Step, each_file
 from tracker.feeds.http import Http
 from tracker.model.errors import BadFileError
@@ -15,6 +15,7 @@ from tracker.model.tables import make_table
 from tracker.model.text import decode_text
 
 BASE = "https://www.ecb.europa.eu/stats/eurofxref"
+_HISTORY = f"{BASE}/eurofxref-hist.zip"
 _RECENT = f"{BASE}/eurofxref-hist-90d.xml"
 _HISTORY_SIZE = 650_000
 _SIMULATED = "simulated"
@@ -24,7 +25,7 @@ def plan(http: Http, context: Context) -> list[Step]:
     """The whole history once, and again after a gap that the recent days do not cover."""
 
     def history() -> Delivery:
-        path = http.download(f"{BASE}/eurofxref-hist.zip")
+        path = http.download(_HISTORY)
         return _complete_to_its_end(_parse(unpack.whole(path, limits.REPLY)), context)
 
     def recent() -> Delivery:
@@ -93,9 +94,11 @@ def _from_csv(text: str) -> pd.DataFrame:
 
 
 def probe(http: Http, settings: Settings) -> str:
-    """The last 90 days."""
+    """The last 90 days, and the start of the history."""
     rates = http.fetch(_RECENT, _parse).tables["rates"]
-    return f"{counted(len(rates), 'rate')} to {rates['day'].max()}"
+    if not http.start(_HISTORY).startswith(b"PK"):
+        raise BadFileError("its history is not a zip file")
+    return f"{counted(len(rates), 'rate')} to {probing.dated(rates['day'].max())}"
 
 
 FEED = Feed(

@@ -4,6 +4,7 @@ import hashlib
 import io
 import ipaddress
 import itertools
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -150,7 +151,8 @@ class Http:
             try:
                 return parse(body.getvalue())
             except (BadFileError, *limits.NOT_JSON) as error:
-                cause = limits.cause(error)
+                check_not_a_page(body.getvalue())
+                cause = limits.why_not_json(error)
                 raise _RetryError(f"{url} did not give what was expected: {cause}") from None
 
         return self._retrying(url, attempt, tries)
@@ -348,6 +350,14 @@ class Http:
         if "timed out" in str(error):
             return f"{where} stopped answering. Check the network connection"
         return f"could not reach {where}. Check the network connection"
+
+
+def check_not_a_page(body: bytes) -> None:
+    """Say so if what could not be read is a web page, such as a network's login."""
+    if re.match(rb"(?i)\s*<(!doctype )?html", body):
+        raise _RetryError(
+            "a web page came in place of data. Check for a network's login or a proxy"
+        )
 
 
 def _length(response: requests.Response) -> int | None:

@@ -140,7 +140,7 @@ def _translation(card: _Card) -> tuple[str | None, ...]:
 
 def _plan_wordings(http: Http, context: Context) -> list[Step]:
     build = mtgjson.current_build(http)
-    if not _is_due(context, "wordings", build.date):
+    if not _is_due(context, "wordings", build.day):
         return []
 
     def collect() -> Delivery:
@@ -148,7 +148,7 @@ def _plan_wordings(http: Http, context: Context) -> list[Step]:
         if ids.empty:
             ids = mtgjson.read_ids(mtgjson.download(http, mtgjson.ID_FILES[0]))
         delivery = _read_wordings(mtgjson.download(http, _WORDINGS), ids)
-        delivery.memory["wordings"] = build.date.isoformat()
+        delivery.memory["wordings"] = build.day.isoformat()
         delivery.simulated = build.simulated
         return delivery
 
@@ -199,7 +199,7 @@ def probe(http: Http, settings: Settings) -> str:
     build = _all_cards(http)
     read = probing.check_rows(_Card, probing.first_objects(http.start(build.jsonl_download_uri)))
     probing.check_header(http.start(f"{mtgjson.BASE}/{_WORDINGS}"), _COLUMNS[:2])
-    return f"build of {utc_day(build.updated_at)}; {read}"
+    return f"build of {probing.dated(utc_day(build.updated_at))}; {read}"
 
 
 FEED = Feed("languages", plan, each_file(_read_saved), probe, late=True)

@@ -18,7 +18,7 @@ BAD_ROWS = 200_000
 NOT_JSON = (ValueError, RecursionError)
 
 
-def cause(error: Exception) -> str:
+def why_not_json(error: Exception) -> str:
     """Why a text could not be parsed."""
     return "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
 

@@ -61,7 +61,7 @@ def _parse(path: Path, context: Context) -> tuple[Delivery, date]:
     delivery.tables = price_lists.unavailable(
         sold_out.assign(price=None), "manapool", day, ["price"]
     )
-    delivery.tables |= price_lists.contested(offers, matched, "manapool", context)
+    delivery.tables |= price_lists.contested(offers, matched, "manapool", day, context)
     delivery.observations = price_lists.observations(
         matched, "manapool", "manapool", day, ["price"]
     )

@@ -41,7 +41,7 @@ class _MetaFile(msgspec.Struct):
 def plan(http: Http, context: Context) -> list[Step]:
     """Nothing, the day's file, or the whole window: whichever covers the days the store lacks."""
     build = current_build(http)
-    window = set(days_ending(build.date, WINDOW_DAYS))
+    window = set(days_ending(build.day, WINDOW_DAYS))
     lost = window & context.lost_days
     # Prices were skipped for printings that the catalog lacked then and has now.
     strangers = context.memory.get("strangers", [])
@@ -50,7 +50,7 @@ def plan(http: Http, context: Context) -> list[Step]:
     missing = (window - _answered(context)) | lost
     if not missing:
         return []
-    name = _TODAY if missing == {build.date} else _WINDOW
+    name = _TODAY if missing == {build.day} else _WINDOW
     digest = _digest(http, name)
     # Meta.json can run ahead of the files, and a file can lack days: neither is worth a repeat.
     if digest == context.memory.get(name) and not lost:
@@ -120,7 +120,7 @@ def _remember_days(file: PriceFile, is_window: bool, context: Context, delivery:
     if file.uuids >= _ENOUGH_FOR_EVERY_DIGIT and len(file.leading_digits) < 16:
         delivery.notes.append("This build lacks part of the catalog; the next one will fill it in.")
         return
-    window = set(days_ending(file.meta.date if file.meta else max(file.days), WINDOW_DAYS))
+    window = set(days_ending(file.meta.day if file.meta else max(file.days), WINDOW_DAYS))
     answered = _answered(context) | file.days
     cut_short = len(file.days) == 1 or any(
         day < min(file.days) for day in context.held_days & window
@@ -192,12 +192,16 @@ def read(saved: Saved, context: Context) -> Iterator[Step]:
 
 
 def probe(http: Http, settings: Settings) -> str:
-    """The build, a digest, and the starts of the day's prices and of the identifiers."""
+    """The build, and each file's digest and start."""
     build = current_build(http)
-    _digest(http, _TODAY)
-    read = check_entries(probing.first_objects(http.start(f"{BASE}/{_TODAY}"), r'"data"\s*:\s*\{'))
-    probing.check_header(http.start(f"{BASE}/{ID_FILES[0]}"), _ID_COLUMNS)
-    return f"build of {build.date}; {read}"
+    for name in _USUAL_SIZES:
+        _digest(http, name)
+        start = http.start(f"{BASE}/{name}")
+        if name in ID_FILES:  # Tokens may lack Cardmarket's ids.
+            probing.check_header(start, list(_ID_COLUMNS)[: None if name == ID_FILES[0] else 2])
+        else:
+            read = check_entries(probing.first_objects(start, r'"data"\s*:\s*\{'))
+    return f"build of {probing.dated(build.day)}; {read}"
 
 
 FEED = Feed("mtgjson", plan, read, probe)

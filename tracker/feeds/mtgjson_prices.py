@@ -40,7 +40,7 @@ _POINTS = {"day": pa.date32(), "amount": pa.float64()}
 class Meta(msgspec.Struct):
     """The build that a file belongs to."""
 
-    date: date
+    day: date = msgspec.field(name="date")
     simulated: bool = False
 
 
@@ -63,9 +63,13 @@ def check_entries(entries: Sequence[Any]) -> str:
     """Whether some parsed entries have the expected shape, down to their days and amounts."""
     read = probing.check_rows(dict[str, dict[str, _Provider]], entries, ["paper"])
     papers = [entry["paper"] for entry in entries if isinstance(entry, dict) and "paper" in entry]
-    probing.check_rows(dict[str, _Provider], papers, ["tcgplayer", "cardmarket"])
-    lists = [each["tcgplayer"].get("retail") for each in papers if "tcgplayer" in each]
-    probing.check_rows(dict[str, dict[date, float | None]] | None, lists, ["normal"])
+    for market in "tcgplayer", "cardmarket":
+        probing.check_rows(dict[str, _Provider], papers, [market])
+        found = [each[market] for each in papers if market in each]
+        lists = [each.get("retail") for each in found]
+        probing.check_rows(dict[str, dict[date, float | None]] | None, lists, ["normal"])
+        if not {each.get("currency") for each in found} & {None, MARKETS[market].currency}:
+            raise BadFileError(f"its {market} prices are not in {MARKETS[market].currency}")
     return read
 
 
@@ -92,7 +96,7 @@ class PriceFile:
                 document = msgspec.json.decode(piece, type=_Document)
             except limits.NOT_JSON as error:
                 raise BadFileError(
-                    f"it is not a whole MTGJSON price file ({limits.cause(error)})"
+                    f"it is not a whole MTGJSON price file ({limits.why_not_json(error)})"
                 ) from None
             self.meta = document.meta or self.meta
             self._delivery.simulated |= bool(self.meta and self.meta.simulated)
@@ -176,7 +180,7 @@ class PriceFile:
             keep &= ~objection
         points, sizes = self._points(texts, series["points"].tolist())
         days = np.asarray(points["day"].cast(pa.int32()))
-        last_day = day_number(self.meta.date if self.meta else date.max)
+        last_day = day_number(self.meta.day if self.meta else date.max)
         in_time = (days >= day_number(FIRST_DAY)) & (days <= last_day)
         self._delivery.skipped["dated after their build"] += int((~in_time).sum())
         self.days.update(map(numbered_day, np.flatnonzero(np.bincount(days[in_time]))))

@@ -29,7 +29,7 @@ def read_document(path: Path, kind: type[_Document], what: str) -> _Document:
     try:
         return msgspec.json.decode(text, type=kind)
     except limits.NOT_JSON as error:
-        raise BadFileError(f"it is not a whole {what} ({limits.cause(error)})") from None
+        raise BadFileError(f"it is not a whole {what} ({limits.why_not_json(error)})") from None
 
 
 def read_rows(
@@ -80,18 +80,21 @@ def unavailable(
 
 
 def contested(
-    offers: pd.DataFrame, matched: pd.DataFrame, market: str, context: Context
+    offers: pd.DataFrame, matched: pd.DataFrame, market: str, day: date, context: Context
 ) -> dict[str, pd.DataFrame]:
-    """The table of the variants whose id the shop has newly put on a row that is not theirs.
+    """The table of the variants whose id the shop has on a row that is not theirs.
 
     MTGJSON goes by that id alone, so the price that it relays may be the other row's.
     """
     offers = offers.reset_index(drop=True)
     rejected = offers[~offers.index.isin(matched.index)]
     rows = rejected[VARIANT].astype("str").assign(market=market).drop_duplicates()
-    known = context.tables.read("contested", where={"market": [market]})
-    is_new = has_key(rows, context.offers.variants, VARIANT) & ~has_key(rows, known, VARIANT)
-    return {"contested": make_table("contested", rows[is_new])} if is_new.any() else {}
+    rows = rows[has_key(rows, context.offers.variants, VARIANT)]
+    if rows.empty or day > latest_day():
+        return {}
+    known = context.tables.read("contested", [*VARIANT, "first_listed"], {"market": [market]})
+    rows = rows.merge(known[known["first_listed"] < day], how="left").fillna({"first_listed": day})
+    return {"contested": make_table("contested", rows.assign(last_listed=day))}
 
 
 def plan_list(

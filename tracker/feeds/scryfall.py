@@ -212,7 +212,7 @@ def _saved_objects(path: Path, start: bytes) -> Objects:
         if re.match(rb'\{\s*"object"\s*:\s*"list"', start):
             return _parse_page(unpack.whole(path)).data
     except limits.NOT_JSON as error:
-        raise BadFileError(f"it is not whole JSON ({limits.cause(error)})") from None
+        raise BadFileError(f"it is not whole JSON ({limits.why_not_json(error)})") from None
     one_object_over_many_lines = re.match(rb"\{\s*\n", start)
     return [unpack.whole(path)] if one_object_over_many_lines else unpack.lines(path)
 
@@ -246,10 +246,17 @@ def _drop_translations(delivery: Delivery, context: Context) -> None:
 
 
 def probe(http: Http, settings: Settings) -> str:
-    """The listing, and the start of the cards."""
-    build = list_builds(http)["default_cards"]
-    read = check_cards(probing.first_objects(http.start(build.jsonl_download_uri)))
-    return f"build of {utc_day(build.updated_at)}; {read}"
+    """The listing, and the start of everything else."""
+    builds = list_builds(http)
+    cards = builds["default_cards"]
+    read = check_cards(probing.first_objects(http.start(cards.jsonl_download_uri)))
+    starts = {name: http.start(f"{API}/{name}") for name in ("sets", "migrations")}
+    found = {name: probing.first_objects(s, r'"data"\s*:\s*\[') for name, s in starts.items()}
+    if "rulings" in builds:
+        found["rulings"] = probing.first_objects(http.start(builds["rulings"].jsonl_download_uri))
+    for name in filter(found.get, found):
+        probing.check_rows(_ROWS[name], found[name])
+    return f"build of {probing.dated(utc_day(cards.updated_at))}; {read}"
 
 
 FEED = Feed(

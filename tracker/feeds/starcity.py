@@ -4,7 +4,8 @@ Its terms forbid scraping, so the export is the only route.
 """
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 from typing import Annotated
@@ -188,6 +189,14 @@ def _key(settings: Settings) -> Secret:
     return Secret(_HOST, {"x-api-key": settings.keys.get("starcity_key")})
 
 
+@contextmanager
+def _blaming_the_key() -> Iterator[None]:
+    try:
+        yield
+    except RefusedError as error:
+        raise FeedError(f"{error} Check your starcity_key.") from None
+
+
 def plan(http: Http, context: Context) -> list[Step]:
     """The export has no date, so it is collected once a day and takes that day."""
     steps = price_lists.plan_list(
@@ -201,10 +210,8 @@ def plan(http: Http, context: Context) -> list[Step]:
     )
 
     def collect() -> Delivery:
-        try:
+        with _blaming_the_key():
             return steps[0].run()
-        except RefusedError as error:
-            raise FeedError(f"{error} Check your starcity_key.") from None
 
     return [Step(step.name, collect, step.size) for step in steps]
 
@@ -221,7 +228,8 @@ def _read_saved(path: Path, saved: Saved, context: Context) -> Delivery:
 
 def probe(http: Http, settings: Settings) -> str:
     """The start of the export."""
-    products = probing.first_objects(http.start(URL, _key(settings)), r"\A\s*\[")
+    with _blaming_the_key():
+        products = probing.first_objects(http.start(URL, _key(settings)), r"\A\s*\[")
     return probing.check_rows(_Product, products, ["game", "product_type", "variants"])
 
 

@@ -215,8 +215,8 @@ def _read_csv(path: Path) -> pd.DataFrame:
 def probe(http: Http, settings: Settings) -> str:
     """The stamp and the groups. A price file may be asked for only once a day."""
     day = parse_stamp(http.fetch(_STAMP_URL, _parse_stamp))
-    groups = http.fetch(f"{_MAGIC}/groups", _parse_reply).results
-    return f"build of {day}; {probing.check_rows(_Group, groups)} of its groups, and no price file"
+    read = probing.check_rows(_Group, http.fetch(f"{_MAGIC}/groups", _parse_reply).results)
+    return f"build of {probing.dated(day)}; {read} of its groups, and no price file"
 
 
 FEED = Feed(

@@ -7,7 +7,7 @@ import pandas as pd
 from tracker.feeds.feed import Context, Delivery, Saved, each_file
 from tracker.matching.rulings import ruling_keys
 from tracker.model.errors import InputError
-from tracker.model.languages import ENGLISH, LANGUAGES, check_language
+from tracker.model.languages import ENGLISH, LANGUAGES, language_code
 from tracker.model.phrases import counted, listed
 from tracker.model.tables import make_table
 from tracker.sheets.problems import Problems
@@ -19,7 +19,7 @@ _NOT_LATIN = "[\u0400-\u07ff\u3040-\ud7af]"
 
 def _code(text: str) -> str | None:
     try:
-        return check_language(text)
+        return language_code(text)
     except InputError:
         return None
 

@@ -54,7 +54,7 @@ def _open(path: Path, stack: ExitStack) -> IO[bytes] | io.BufferedIOBase:
     file.seek(0)
     # Unpacking in small steps would wait for the parser to give up the interpreter after each.
     if magic.startswith(_GZIP):
-        stream: IO[bytes] = stack.enter_context(pa.input_stream(path, "gzip"))
+        stream: IO[bytes] = stack.enter_context(pa.input_stream(file, "gzip", BLOCK // 8))
         return stream
     if magic.startswith(_XZ):
         return stack.enter_context(lzma.open(stack.enter_context(_Generous(path))))

@@ -9,7 +9,7 @@ from tracker.holdings.apps import EUROPEAN_GRADES, MANABOX, MOXFIELD
 from tracker.holdings.layout import App, squashed
 from tracker.model.errors import InputError
 from tracker.model.holdings import FOIL_OR_ETCHED, MOST_COPIES, ODD_FINISH
-from tracker.model.languages import LANGUAGES, check_language
+from tracker.model.languages import LANGUAGES, language_code
 
 _NOTHING = r"|[-–—?]|#?n/?a|none|null|nan|unknown"
 _NO = "|0|false|no|n|nein|falsch|non|faux|falso|none|off|na|null|nan|real|original"
@@ -107,7 +107,7 @@ def read_languages(cells: pd.Series, app: App) -> pd.Series:
 
     def language(text: str) -> str | None:
         try:
-            code = known.get(squashed(text)) or check_language(text)
+            code = known.get(squashed(text)) or language_code(text)
         except InputError:
             return None
         return code if code in LANGUAGES else None

@@ -16,6 +16,7 @@ from tracker.render.alerts import condition_text, digest, news_text
 from tracker.reports import conditions
 from tracker.reports.card_news import FollowedCards
 from tracker.reports.conditions import COLLECTION, FEED, PROBLEM, WATCH, Condition
+from tracker.reports.movers import RISE
 from tracker.store.alerts import Alert, AlertState, KnownCard, Seen, read_alerts, write_alerts
 from tracker.store.store import Store
 from tracker.store.writer import editing
@@ -37,7 +38,7 @@ def note_baseline(store: Store, scope: Scope) -> None:
         found = list(conditions.watch_conditions(store, scope))
         _forget_others(state, WATCH, found)
         for collection in store.collections.all():
-            seen = state.conditions.get(f"{COLLECTION} {conditions.RISE} {collection.name}")
+            seen = state.conditions.get(f"{COLLECTION} {RISE} {collection.name}")
             if seen is None or seen.basis != conditions.fingerprint(collection):
                 found += conditions.collection_conditions(store, scope, collection)
         for each in (each for each in found if each.span and each.value):

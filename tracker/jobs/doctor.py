@@ -19,6 +19,7 @@ from tracker.jobs.notifying import sender_for
 from tracker.model import days
 from tracker.model.errors import (
     BadFileError,
+    InputError,
     NotSetUpError,
     StoreError,
     TrackerError,
@@ -50,9 +51,10 @@ def diagnose(
     home: Path, names: Sequence[str], mirror: str | None, offline: bool = False
 ) -> Iterator[Check]:
     """Each check as it is made. None changes the store, or shows a key or the user's folder."""
-    settings = Settings()
-    with suppress(TrackerError, OSError):  # Its own check says why, and the defaults are tried.
+    try:
         settings = load_settings(home / CONFIG)
+    except (TrackerError, OSError):  # Its own check says why. Which feeds are wanted is unknown.
+        settings, offline = Settings(), offline or not names
     feeds = [REGISTRY[name] for name in check_feeds(names or settings.feeds)]
     mirror = None if mirror is None else check_mirror(mirror)
     hidden = _private_texts(settings, mirror)
@@ -112,8 +114,11 @@ def _program() -> str:
 
 
 def _settings(home: Path) -> str:
-    path = home / CONFIG
-    settings, defaults = load_settings(path), Settings()
+    path, defaults = home / CONFIG, Settings()
+    try:
+        settings = load_settings(path)
+    except InputError as error:
+        raise InputError(f"{error} Until then only a --feed is asked, without its keys.") from None
     settings.scope()
     changed = [
         name

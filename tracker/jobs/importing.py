@@ -1,6 +1,5 @@
 """Loading a collector's file into a collection, and matching it again as the catalog grows."""
 
-import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from tracker.model.holdings import (
     EXCLUDED,
     MATCHED,
     NOT_COUNTED,
+    NOT_OWNED,
     PAPER,
     UNMATCHED,
     Collection,
@@ -24,13 +24,10 @@ from tracker.model.holdings import (
 )
 from tracker.model.phrases import counted, listed, unknown
 from tracker.render.intake import change_lines, tally_lines, unmatched_lines
-from tracker.reports.holdings import all_rows, differences, doubtful, tally
+from tracker.reports.holdings import all_rows, differences, doubtful, doubtful_binders, tally
 from tracker.store.store import Store
 from tracker.store.writer import editing
 
-_NOT_OWNED = re.compile(
-    r"(?i)prox[yi]|playtest|wish|\bwants?\b|wanted|to buy|buy ?list|wunsch|\bfake"
-)
 _RESULT = ["scryfall_id", "finish", "match", "reason", "left_out"]
 _SHOWN = 10
 
@@ -66,6 +63,8 @@ def import_file(store: Store, path: Path, hints: Hints, request: Request) -> Out
     except InputError as error:
         raise InputError(f"{path}: {error} Nothing was changed.") from None
     outcome = Outcome(notes=[*reading.notes, *(f"{path}, {line}" for line in reading.problems)])
+    if store.simulated and (rows["match"] == UNMATCHED).mean() > 0.5:
+        outcome.notes.append("The demo has only a few invented cards. Run `tracker run` for all.")
     with editing(store.home):
         if reading.corrects is None:
             before = own_collection(store, name)
@@ -208,14 +207,8 @@ def _describe_file(
         shown = doubtful(store, missing.head(_SHOWN), guessed=False)
         outcome.lines += ["", *unmatched_lines(shown, len(missing))]
     outcome.partial |= bool(len(missing) or reading.problems)
-    owned = counted_rows(judged).groupby("binder")["quantity"].sum()
-    for binder, cards in owned.items():
-        if _NOT_OWNED.search(str(binder)):
-            outcome.notes.append(
-                f"The binder {binder!r} ({counted(cards, 'card')}) sounds like proxies or a wish "
-                "list, and is counted. To leave it out, import again with --exclude-binder."
-            )
-    if _NOT_OWNED.search(path.stem) and (judged["fate"] != NOT_COUNTED).any():
+    outcome.notes += doubtful_binders(counted_rows(judged))
+    if NOT_OWNED.search(path.stem) and (judged["fate"] != NOT_COUNTED).any():
         outcome.notes.append("The file's name sounds like proxies or a wish list; it is counted.")
 
 

@@ -5,7 +5,8 @@ from pathlib import Path
 from tracker.feeds import history, translations
 from tracker.feeds.feed import Saved
 from tracker.feeds.registry import REGISTRY
-from tracker.jobs.loading import context_for, recorded_run, stage
+from tracker.jobs.context import context_for
+from tracker.jobs.loading import recorded_run, stage
 from tracker.jobs.observe import note_records
 from tracker.jobs.results import FeedResult
 from tracker.model import days

@@ -1,74 +1,32 @@
 """From a feed's delivery into the store; shared by downloads and saved files."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import date, timedelta
-from functools import cache, partial
+from datetime import date
 from pathlib import Path
 
 import pandas as pd
 
 from tracker.feeds.feed import Context, Delivery
+from tracker.jobs.context import remember_coverage
 from tracker.jobs.importing import match_again
 from tracker.jobs.results import FeedResult
 from tracker.jobs.screening import Screening
-from tracker.matching.offers import OfferMatcher
 from tracker.matching.variants import VariantGate
 from tracker.model import days as calendar
 from tracker.model.errors import BadFileError, InputError, StoreError
 from tracker.model.phrases import listed
-from tracker.model.scope import make_scope
 from tracker.model.words import FEEDS, market_title
-from tracker.reports.valuation import value_collection
 from tracker.store.files import DamagedError
 from tracker.store.staging import Batch
 from tracker.store.store import Store
 from tracker.store.writer import Writer, writing
 
-_COVERED = "covered"  # In a feed's memory: for each recent day, the shards that it filled.
-_USUAL = "usual"  # Also there: the length of each market's last accepted list.
-_LOST = "lost"  # And the days of which a repair found rows to be missing.
-_REMEMBERED_DAYS = 100
+_USUAL = "usual"  # In a feed's memory: the length of each market's last accepted list.
 _UNMARKED = ("mtgjson_ids", "wordings")  # Their files cannot say that they are simulated.
 _PART_OF_A_LIST = ("unavailable", "contested")  # Tables that are set aside with their prices.
 _NOT_A_LIST = ("ebay",)  # A few sales a day; the screening is for whole price lists.
-
-
-def one_matcher(store: Store) -> Callable[[], OfferMatcher]:
-    """A matcher for several feeds, all of which come after any change to the catalog."""
-    return cache(partial(OfferMatcher, store.tables))
-
-
-def context_for(
-    writer: Writer, feed: str, matcher: Callable[[], OfferMatcher] | None = None
-) -> Context:
-    """What a feed may know of the store."""
-    store, memory = writer.store, writer.memory(feed)
-    covered = {date.fromisoformat(day): set(of) for day, of in memory.get(_COVERED, {}).items()}
-    held = store.prices.coverage(min(covered), max(covered), sound_only=True) if covered else {}
-    lost = {day for day, shards in covered.items() if not shards <= held.get(day, set())}
-    lost |= set(map(date.fromisoformat, memory.get(_LOST, ())))
-    return Context(
-        store.tables,
-        store.settings,
-        memory,
-        set(covered) - lost,
-        lost,
-        partial(_dearest, store),
-        matcher or one_matcher(store),
-    )
-
-
-def mark_lost(writer: Writer, month: str) -> list[str]:
-    """Have the feeds that filled days of a month deliver them again, and name those feeds."""
-    feeds = []
-    for feed in FEEDS:
-        memory = writer.memory(feed)
-        if days := {day for day in memory.get(_COVERED, {}) if day.startswith(month)}:
-            writer.set_memory(feed, memory | {_LOST: sorted(days.union(memory.get(_LOST, ())))})
-            feeds.append(feed)
-    return feeds
 
 
 def stage(
@@ -86,10 +44,10 @@ def stage(
             _check_kind(delivery, store.simulated, result.feed)
         if name not in _PART_OF_A_LIST:
             _store_table(store, name, delivery.tables, stored)
-    batch = writer.incoming.start()
+    batch, source = writer.incoming.start(), iter(delivery.observations)
     try:
         gate, screening = None, Screening()
-        for observations in delivery.observations:
+        for observations in source:
             _check_kind(delivery, store.simulated, result.feed)
             gate = gate or VariantGate(store.tables)
             own, inherited = gate.admit(observations, delivery.skipped)
@@ -101,12 +59,14 @@ def stage(
             raise BadFileError(f"its prices are dated {newest}, which is in the future")
         if collected and gate:
             batch = _screened(writer, batch, screening, delivery, result.feed, collected)
-            _remember_coverage(batch, delivery, collected)
+            remember_coverage(batch, delivery, collected)
         for name in list(delivery.tables):
             _store_table(store, name, delivery.tables, stored)
         batch.seal(result.feed, delivery.memory)
     except BaseException:
         batch.discard()
+        if isinstance(source, Generator):  # It has threads, and the download open.
+            source.close()
         raise
     if not delivery.repeat:
         result.stored += stored + Counter(prices=batch.size)
@@ -164,20 +124,6 @@ def _screened(
     return sound
 
 
-def _remember_coverage(batch: Batch, delivery: Delivery, context: Context) -> None:
-    before = context.memory.get(_COVERED, {})
-    covered = {day: set(before[day.isoformat()]) for day in context.held_days}
-    for day, shards in batch.coverage.items():
-        covered[day] = covered.get(day, set()) | shards
-    if _LOST in context.memory:
-        delivery.memory[_LOST] = []
-    delivery.memory[_COVERED] = {
-        day.isoformat(): "".join(sorted(shards))
-        for day, shards in sorted(covered.items())
-        if max(covered) - day < timedelta(days=_REMEMBERED_DAYS)
-    }
-
-
 def _match_collections(store: Store, results: Sequence[FeedResult]) -> None:
     for result in [each for each in results if {"printings", "translations"} & set(each.stored)][
         :1
@@ -186,15 +132,6 @@ def _match_collections(store: Store, results: Sequence[FeedResult]) -> None:
             result.notes += match_again(store)
         except StoreError as error:  # The prices are stored, and their run must be recorded.
             result.errors.append(str(error))
-
-
-def _dearest(store: Store) -> list[str]:
-    """The printings of the user's dearest holdings."""
-    if not (store.settings.ebay.holdings and store.has_catalog and store.collections.all()):
-        return []
-    rows = value_collection(store, make_scope(None, 90, "USD", (), False)).rows
-    rows = rows[rows["price"].notna()].sort_values("price", ascending=False, kind="stable")
-    return rows.drop_duplicates("name")["scryfall_id"].head(store.settings.ebay.holdings).tolist()
 
 
 @contextmanager

@@ -10,7 +10,7 @@ import pandas as pd
 
 from tracker.feeds.ebay.sales import Judge
 from tracker.feeds.http import check_mirror
-from tracker.jobs.loading import mark_lost
+from tracker.jobs.context import mark_lost
 from tracker.jobs.results import FeedResult
 from tracker.jobs.update import update
 from tracker.jobs.verify import verify

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from tracker.feeds.feed import Context, Feed, Step
 from tracker.feeds.http import Http, check_mirror
 from tracker.feeds.registry import HOSTS, REGISTRY
-from tracker.jobs.loading import context_for, one_matcher, recorded_run, stage
+from tracker.jobs.context import context_for, one_matcher
+from tracker.jobs.loading import recorded_run, stage
 from tracker.jobs.results import FeedResult
 from tracker.model.errors import (
     BadFileError,
@@ -39,13 +40,7 @@ def update(
     store = Store(home)
     names = check_feeds(names or store.settings.feeds)
     feeds = [feed for feed in REGISTRY.values() if feed.name in names]
-    if mirror is not None:
-        check_mirror(mirror)
-    elif store.simulated:
-        raise InputError(
-            f"The store in {home} is the demo's, and takes no real prices. "
-            "Leave out --demo, or name another folder with --home."
-        )
+    check_source(store, mirror)
     results = {feed.name: FeedResult(feed.name) for feed in feeds}
     with (
         recorded_run(home, "update", list(results.values())) as writer,
@@ -64,6 +59,17 @@ def update(
             if turn:
                 _merge(writer, [results[feed.name] for feed in turn], progress)
     return list(results.values())
+
+
+def check_source(store: Store, mirror: str | None) -> None:
+    """Refuse a mirror that is none, and the real feeds for the demo's store."""
+    if mirror is not None:
+        check_mirror(mirror)
+    elif store.simulated:
+        raise InputError(
+            f"The store in {store.home} is the demo's, and takes no real prices. "
+            "Leave out --demo, or name another folder with --home."
+        )
 
 
 def _plan(

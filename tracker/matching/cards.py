@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 import pandas as pd
 
-from tracker.matching.names import name_key
+from tracker.matching.names import FACE_JOINT, NOT_PLAYED, name_key
 from tracker.matching.treatments import ordinary_printing
 from tracker.matching.variants import survivors
 from tracker.model.errors import InputError
@@ -18,6 +18,8 @@ from tracker.model.tables import UUID_PATTERN, Tables
 from tracker.model.words import address, spelled_finish
 
 _SET_AND_NUMBER = re.compile(r"([a-z0-9]{2,6})\s*/\s*([^/\s]+)")
+# As lists write it: `pmkm 127s`, or `Fugitive Codebreaker (PMKM) 127s`.
+_LISTED = re.compile(r"(?:(.+) \(([a-z0-9]{2,6})\)|([a-z0-9]{2,6})) #?(\S*\d\S*)")
 _SCRYFALL_URL = re.compile(r"(https?://)?([\w-]+\.)*scryfall\.(com|io)/")
 _FORMS = "Give a name, a set and number such as mkm/127, a Scryfall id or a Scryfall link."
 _MOST_CHOICES = 8
@@ -94,7 +96,24 @@ def find_card(tables: Tables, text: str) -> Found:
         return found
     if match := _SET_AND_NUMBER.fullmatch(lowered):
         return _by_number(tables, text, match[1], match[2])
+    match = _LISTED.fullmatch(lowered)
+    if match and len(tables.read("printings", ["set"], {"set": [match[2] or match[3]]})):
+        found = _by_number(tables, text, match[2] or match[3], match[4])
+        name = found.printings["name"].iloc[0]
+        if match[1] and name_key(match[1]) not in map(name_key, [name, *name.split(FACE_JOINT)]):
+            raise InputError(f"{match[2]}/{match[4]} is {name}. Give the name or the number alone.")
+        return found
     raise InputError(_no_such_name(tables, text))
+
+
+def playable_namesakes(tables: Tables, found: Found) -> list[str]:
+    """A note if a name found only tokens or art cards, though it begins a playable card's."""
+    if found.scryfall_id or not found.lineage["layout"].isin(NOT_PLAYED).all():
+        return []
+    names = tables.read("names", ["key", "name", "rank"])
+    longer = names["key"].str.startswith(f"{name_key(found.text)} ") & (names["rank"] == 0)
+    choices = listed((f'"{name}"' for name in names.loc[longer, "name"].unique()[:5]), "or")
+    return [f"This is no playable card. Did you mean {choices}?"] if choices else []
 
 
 def choose_finish(printing: pd.Series, finish: str | None) -> str:

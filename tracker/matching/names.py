@@ -15,7 +15,7 @@ FACE_JOINT = " // "
 NAMING_COLUMNS = ["oracle_id", "name", "layout", "set_type", "faces", "flavor_name", "printed_name"]
 TEXT_JOINT = "\n//\n"
 _OTHER_NAME = 4  # Added to a card's rank for a name that only some copies bear.
-_NOT_PLAYED = ("token", "double_faced_token", "emblem", "art_series", "front_card")
+NOT_PLAYED = ("token", "double_faced_token", "emblem", "art_series", "front_card")
 _LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o"})
 # Only Latin accents: the voicing marks of Japanese tell words apart.
 _SILENT = re.compile("[\u0300-\u036f'’‘`´ʼ.]")
@@ -39,7 +39,7 @@ def index_names(printings: pd.DataFrame, type_lines: pd.DataFrame) -> pd.DataFra
     joke or playtest card.
     """
     printings = printings.merge(type_lines, how="left", on="oracle_id")
-    extra = printings["layout"].isin(_NOT_PLAYED) | printings["set_type"].isin(
+    extra = printings["layout"].isin(NOT_PLAYED) | printings["set_type"].isin(
         ["token", "memorabilia"]
     )
     extra |= printings["type_line"].str.match(r"(Token|Card)\b")

@@ -1,5 +1,6 @@
 """A collection: its rows as the user's file gave them, and what each was found to be."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -18,6 +19,9 @@ FLAGS = ("signed", "altered", "misprint")
 # Two things that a row can say in place of a finish. The empty text says nothing at all.
 FOIL_OR_ETCHED, ODD_FINISH = "foil or etched", "unreadable"
 EXCLUDED, DOUBLED_FACE = "excluded binder", "doubled face"
+NOT_OWNED = re.compile(
+    r"(?i)prox[yi]|playtest|wish|\bwants?\b|wanted|to buy|buy ?list|wunsch|\bfake"
+)
 MOST_COPIES = 1_000_000
 
 PRODUCT_IDS = ["tcgplayer_id", "cardmarket_id", "mtgo_id"]

@@ -82,7 +82,7 @@ class SellSettings(msgspec.Struct, frozen=True):
     """Where the user can sell, and at what cost."""
 
     markets: tuple[str, ...] = ()
-    least: _Amount = 0.25
+    min_net: _Amount = 0.25
     tcgplayer: Fees = Fees(10.75, 75, 2.5, 0.3, 1)
     cardmarket: Fees = Fees(5)
     manapool: Fees = Fees(5, 0, 2.9, 0.3, 1)

@@ -148,7 +148,12 @@ TABLES = {
         order=("scryfall_id", "finish", "market", "measure"),
     ),
     "contested": Table(
-        pa.schema(_all(_TEXT, "scryfall_id finish market")),
+        pa.schema(
+            [
+                *_all(_TEXT, "scryfall_id finish market"),
+                *_all(pa.date32(), "first_listed last_listed"),
+            ]
+        ),
         key=("scryfall_id", "finish", "market"),
         order=("scryfall_id", "finish", "market"),
     ),

@@ -12,6 +12,7 @@ from tracker.render.text import Row, printable
 from tracker.reports import conditions
 from tracker.reports.card_news import CardNews
 from tracker.reports.conditions import Condition
+from tracker.reports.movers import HIGH, LOW
 from tracker.store.alerts import Alert
 
 _MOST_IN_A_DIGEST = 40
@@ -50,10 +51,10 @@ def condition_text(condition: Condition) -> str:
         )
     if kind in (conditions.BELOW, conditions.ABOVE):
         what = f"is {kind} {format_money(row[f'{kind}_cents'] / 100, row['currency'])}"
-    elif kind in (conditions.HIGH, conditions.LOW):
+    elif kind in (HIGH, LOW):
         what = f"is at a new {row['window']}-day {kind}"
     else:
-        earlier = format_money(row["earlier_price"], row["market_currency"])
+        earlier = format_money(row["earlier_native_price"], row["native_currency"])
         what = (
             f"moved {format_change(row['change_percent'])} from {earlier} on {row['earlier_day']}"
         )

@@ -23,18 +23,18 @@ def sections(rows: pd.DataFrame, scope: Scope, days: int) -> Iterator[tuple[str,
 
 def earlier(row: Row) -> str:
     """The price that a change is from, in the market's own currency."""
-    if row["earlier_price"] is None:
+    if row["earlier_native_price"] is None:
         return ""
-    return format_money(row["earlier_price"], row["market_currency"])
+    return format_money(row["earlier_native_price"], row["native_currency"])
 
 
 def movers_table(rows: pd.DataFrame, scope: Scope, days: int) -> Iterator[str]:
     """The rows of ``movers``."""
 
     def price(row: Row) -> str:
-        own = f" ({format_money(row['market_price'], row['market_currency'])})"
+        own = f" ({format_money(row['native_price'], row['native_currency'])})"
         return money("price", scope.currency)(row) + (
-            own if row["market_currency"] != scope.currency else ""
+            own if row["native_currency"] != scope.currency else ""
         )
 
     columns = [

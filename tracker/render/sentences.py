@@ -74,7 +74,9 @@ def evidence(finish: FinishSummary, scope: Scope) -> Iterator[str]:
     if row is None:
         if last := finish.earlier:
             yield f"Before that (stale): {amount(last, scope)}, {seen(last, scope)}."
-        if any(market["price_market"] in SHOPS for market in finish.markets):
+        if any(
+            market["market"] in SHOPS and market["price"] is not None for market in finish.markets
+        ):
             yield "The shops' asking prices below can be far above what a cheap card is worth."
         return
 
@@ -94,10 +96,10 @@ def evidence(finish: FinishSummary, scope: Scope) -> Iterator[str]:
         yield f"Pooled range over {listed(market_titles(pool))}{alone}: {span('pooled_')}"
 
 
-def doubts(finish: FinishSummary) -> Iterator[str]:
+def doubts(finish: FinishSummary, scope: Scope) -> Iterator[str]:
     """Whether the markets agree, and what was not believed."""
     if finish.markets:
-        yield crosscheck_line(finish.markets, finish.verdict, finish.spread)
+        yield crosscheck_line(finish.markets, finish.verdict, finish.spread, scope.currency)
     if glitches := sum(market["excluded"] for market in finish.markets):
         yield f"Left out as a glitch: {counted(glitches, 'observation')}."
 

@@ -104,7 +104,7 @@ def _details(finish: FinishSummary, scope: Scope) -> Iterator[str]:
         return format_money(row["native_price"], row["native_currency"])
 
     yield from sentences.evidence(finish, scope)
-    yield from sentences.doubts(finish)
+    yield from sentences.doubts(finish, scope)
     if finish.trend:
         yield f"{scope.first_day} {sparkline(finish.trend)} {scope.as_of}"
     if finish.markets:
@@ -186,7 +186,7 @@ def rulings_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
         yield f"{' · '.join(names)}: {counted(len(rulings), 'ruling')}"
         for line in _rulings(rulings):
             yield from ("", line)
-        if files := sorted(set(rows["translated_in"].dropna())):
+        if files := sorted(set(rows["translation_file"].dropna())):
             yield from ("", f"Translations are unofficial, from your {listed(files)}.")
     else:
         yield from (ruling["english"] for ruling in rulings)

@@ -82,7 +82,9 @@ def market_columns(scope: Scope) -> list[Column]:
     ]
 
 
-def crosscheck_line(markets: Sequence[Row], verdict: str | None, spread: float | None) -> str:
+def crosscheck_line(
+    markets: Sequence[Row], verdict: str | None, spread: float | None, currency: str
+) -> str:
     """The verdict, naming only the markets that have an observation in the window."""
     seen = [row for row in markets if row["observations"]]
     names = listed(market_title(row["market"]) for row in seen)
@@ -90,9 +92,12 @@ def crosscheck_line(markets: Sequence[Row], verdict: str | None, spread: float |
         only = f"only {names} has a price" if seen else "no market has a price"
         return f"Not cross-checked: {only}" + (f" ({verdict})." if verdict else ".")
     line = f"Cross-checked across {names}: {verdict}"
-    if spread is not None:
-        excuse = ", from small change or a shop's margin" * (verdict == "agree" and spread > 50)
-        line += f" (spread {spread:,.1f}%{excuse})"
+    if spread is not None and verdict == "agree" and spread > 50:
+        prices = [row["price"] for row in seen if not row["stale"]]
+        low, high = (format_money(end(prices), currency) for end in (min, max))
+        line += f" ({low} to {high}, apart by small change or a shop's margin)"
+    elif spread is not None:
+        line += f" (spread {spread:,.1f}%)"
     if stale := [market_title(row["market"]) for row in seen if row["stale"]]:
         return f"{line}; too old to compare: {listed(stale)}."
     return line + "."
@@ -106,7 +111,7 @@ def crosscheck_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
         first, *_ = markets = list(group)
         yield ""
         yield f"{first['name']} ({address(first)}), {first['finish']}"
-        yield f"  {crosscheck_line(markets, first['verdict'], first['spread'])}"
+        yield f"  {crosscheck_line(markets, first['verdict'], first['spread'], scope.currency)}"
         yield from (f"  {line}" for line in aligned(market_columns(scope), markets))
 
 

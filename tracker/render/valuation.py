@@ -74,7 +74,7 @@ def caveats(valuation: Valuation) -> list[tuple[str, int]]:
         other: totals.other_game,
         "discounted for their condition": totals.discounted,
         f"left out as bulk, worth {format_money(totals.bulk_value, scope.currency)}": totals.bulk,
-        "more not counted (lists, proxies, excluded binders)": totals.not_counted,
+        "more not counted (marked as lists or proxies, or in excluded binders)": totals.not_counted,
     }
     found = [*always.items(), *((words, n) for words, n in rest.items() if n)]
     rows = counted(totals.unmatched_rows, "unmatched row")
@@ -179,7 +179,7 @@ def value_history_table(rows: pd.DataFrame, scope: Scope) -> Iterator[str]:
     columns = [
         Column("Day", plain("day")),
         Column("Value", money("value", scope.currency), right=True),
-        Column("Change", lambda row: signed(row["change"], scope.currency), right=True),
+        Column("Change", lambda row: signed(row["value_change"], scope.currency), right=True),
         Column("Observed", lambda row: f"{row['observed']:,} of {row['quantity']:,}", right=True),
     ]
     return titled(HOW_HISTORY_IS_MADE, columns, rows)
@@ -195,11 +195,12 @@ def sell_table(rows: pd.DataFrame, scope: Scope, top: int) -> Iterator[str]:
 
     def runner_up(row: Row) -> str:
         amount = money("next_net", scope.currency)(row)
-        return amount and f"{amount} at {market_title(row['next_market'])}"
+        return f"{amount} at {market_title(row['next_market'])}" if amount else "none"
 
     amounts = {"Price": "price", "Fees": "fees", "Net": "net", "Total": "total"}
     columns = [
         *_CARD,
+        Column("Binder", plain("binder")),
         Column("Best", where),
         Column("Day", plain("price_day")),
         *(Column(words, money(name, scope.currency), True) for words, name in amounts.items()),
@@ -217,3 +218,4 @@ def sell_table(rows: pd.DataFrame, scope: Scope, top: int) -> Iterator[str]:
         cards = rows.loc[rows["verdict"] == verdict, "quantity"].sum()
         yield f"  {words}: {counted(cards, 'card')}"
     yield "  A listing may sell late or for less, and shops pay less for played cards."
+    yield "  Prices are not specific to language; a copy in another may bring far less."

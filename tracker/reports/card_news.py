@@ -18,7 +18,7 @@ from tracker.store.alerts import KnownCard
 from tracker.store.store import Store
 
 _LIMITED = ("banned", "restricted")
-_ADDRESS = ["oracle_id", "scryfall_id", "name", "set", "set_name", "collector_number", "released"]
+_NAMING = ["oracle_id", "scryfall_id", "name", "set", "set_name", "collector_number", "released"]
 
 
 @dataclass(frozen=True)
@@ -41,13 +41,13 @@ class FollowedCards:
         own = pd.concat(variants).drop_duplicates(VARIANT)
         tables = store.tables
         self._own = own.merge(
-            tables.read("printings", _ADDRESS, {"scryfall_id": set(own["scryfall_id"])})
+            tables.read("printings", _NAMING, {"scryfall_id": set(own["scryfall_id"])})
         )
         where = {"oracle_id": set(self._own["oracle_id"])}
         cards = tables.read("cards", ["oracle_id", "type_line", "legalities"], where)
         cards = cards[~cards["type_line"].str.startswith("Basic ")]
         self._legal = {row["oracle_id"]: dict(row["legalities"] or ()) for row in records(cards)}
-        printings = tables.read("printings", [*_ADDRESS, "paper"], {"oracle_id": set(self._legal)})
+        printings = tables.read("printings", [*_NAMING, "paper"], {"oracle_id": set(self._legal)})
         # By set and number, which stay when Scryfall gives a printing another id.
         printings["address"] = address(printings)
         self._printings = printings[printings["paper"]]

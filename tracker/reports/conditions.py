@@ -15,12 +15,12 @@ from tracker.model.scope import FRESH_DAYS, Scope
 from tracker.model.words import address
 from tracker.reports.freshness import freshness
 from tracker.reports.lists import watched_variants
-from tracker.reports.movers import with_moves
+from tracker.reports.movers import FALL, HIGH, LOW, RISE, with_moves
 from tracker.reports.valuation import value_collection
 from tracker.reports.value_history import value_history
 from tracker.store.store import Store
 
-BELOW, ABOVE, RISE, FALL, HIGH, LOW = "below", "above", "rise", "fall", "high", "low"
+BELOW, ABOVE = "below", "above"
 WATCH, COLLECTION, FEED, PROBLEM = "watch", "collection", "feed", "problem"
 
 
@@ -62,7 +62,7 @@ def watch_conditions(store: Store, scope: Scope) -> Iterator[Condition]:
 
 def _of_variant(row: dict[str, Any], scope: Scope) -> Iterator[Condition]:
     fresh = row["price"] is not None and not row["stale"]
-    cents, own = (round((row[name] or 0) * 100) for name in ("price", "market_price"))
+    cents, own = (round((row[name] or 0) * 100) for name in ("price", "native_price"))
     change, tests = row["change_percent"], dict[tuple[str, object], bool | None]()
     if row["below_cents"]:
         tests[BELOW, f"{row['below_cents']} {row['currency']}"] = cents < row["below_cents"]

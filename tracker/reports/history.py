@@ -11,8 +11,8 @@ from tracker.reports.ranges import why_window_is_empty
 from tracker.reports.report import Report, make_report
 from tracker.store.store import Store
 
-_ADDRESS = ["name", "set", "collector_number"]
-COLUMNS = [*SERIES, "day", "price", "currency", "feed", "excluded", "stock", *_ADDRESS]
+_NAMING = ["name", "set", "collector_number"]
+COLUMNS = [*SERIES, "day", "price", "currency", "feed", "excluded", "stock", *_NAMING]
 
 
 def history(store: Store, scope: Scope, card: str, every_market: bool = True) -> Report:
@@ -27,7 +27,7 @@ def history(store: Store, scope: Scope, card: str, every_market: bool = True) ->
     rows = rows[in_window(rows, scope)]
     rows = rows.astype(dict.fromkeys([*SERIES, "currency", "feed"], "str"))
     rows = rows.assign(price=rows["cents"] / 100)
-    rows = rows.merge(printings[["scryfall_id", *_ADDRESS]], how="left")[COLUMNS]
+    rows = rows.merge(printings[["scryfall_id", *_NAMING]], how="left")[COLUMNS]
     notes = []
     if rows.empty:
         notes.append(

@@ -8,9 +8,18 @@ from tracker.matching.cards import find_card
 from tracker.matching.nearest import nearest_candidates
 from tracker.matching.variants import under_current_ids
 from tracker.model.errors import InputError
-from tracker.model.holdings import FATES, FLAGS, GUESSED, PAPER, UNMATCHED, Collection, counted_rows
+from tracker.model.holdings import (
+    FATES,
+    FLAGS,
+    GUESSED,
+    NOT_OWNED,
+    PAPER,
+    UNMATCHED,
+    Collection,
+    counted_rows,
+)
 from tracker.model.observations import VARIANT
-from tracker.model.phrases import unknown
+from tracker.model.phrases import counted, shell_line, unknown
 from tracker.model.scope import Scope
 from tracker.reports.report import Report
 from tracker.store.store import Store
@@ -117,3 +126,14 @@ def differences(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
     changes = both.groupby([*VARIANT, "name", "set", "collector_number"], as_index=False)
     rows = changes[["change"]].sum()
     return rows[rows["change"] != 0].sort_values(["name", "set"], kind="stable")
+
+
+def doubtful_binders(holdings: pd.DataFrame) -> list[str]:
+    """A warning for each binder that is counted though its name says that it may not be owned."""
+    return [
+        f"The binder {binder!r} ({counted(cards, 'card')}) sounds like proxies or a wish list, "
+        "and is counted. To leave it out, import again with "
+        f"{shell_line(['--exclude-binder', str(binder)])}."
+        for binder, cards in holdings.groupby("binder")["quantity"].sum().items()
+        if NOT_OWNED.search(str(binder))
+    ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tracker.matching.cards import find_card
+from tracker.matching.cards import find_card, playable_namesakes
 from tracker.matching.treatments import ORDINARY, ordinary_printing, treatments
 from tracker.matching.variants import under_current_ids
 from tracker.model.observations import VARIANT, day_column
@@ -43,8 +43,10 @@ class Lineage:
 def variants(store: Store, scope: Scope, card: str) -> Report:
     """The whole lineage of the card, whichever of its printings was named."""
     store.require_catalog()
-    lineage = compared_lineage(store, scope, find_card(store.tables, card).lineage)
-    notes = lineage.notes + ranges.why_no_prices(store, scope, lineage.rows)
+    found = find_card(store.tables, card)
+    lineage = compared_lineage(store, scope, found.lineage)
+    notes = playable_namesakes(store.tables, found) + lineage.notes
+    notes += ranges.why_no_prices(store, scope, lineage.rows)
     return make_report(store, lineage.rows[COLUMNS], notes)
 
 

@@ -13,14 +13,14 @@ from tracker.reports import ranges
 from tracker.reports.report import Report, make_report
 from tracker.store.store import Store
 
-_ADDRESS = ["scryfall_id", "name", "set", "collector_number"]
+_NAMING = ["scryfall_id", "name", "set", "collector_number"]
 
 
 def _named(store: Store, table: str) -> pd.DataFrame:
     store.require_catalog()
     rows = under_current_ids(store.tables, store.tables.read(table))
     ids = set(rows["scryfall_id"].dropna())
-    return rows.merge(store.tables.read("printings", _ADDRESS, {"scryfall_id": ids}), how="left")
+    return rows.merge(store.tables.read("printings", _NAMING, {"scryfall_id": ids}), how="left")
 
 
 def sales(store: Store, card: str | None, left_out: bool) -> Report:
@@ -44,7 +44,7 @@ def sales(store: Store, card: str | None, left_out: bool) -> Report:
         rows = rows[rows["reason"].notna()]
     rows = rows.assign(price=rows["cents"].astype(float) / 100, counted=rows["reason"].isna())
     columns = ["item_id", "day", "price", "currency", "title", "counted", "reason", "source"]
-    return make_report(store, rows[::-1][[*columns, *_ADDRESS, "finish"]], notes)
+    return make_report(store, rows[::-1][[*columns, *_NAMING, "finish"]], notes)
 
 
 def typed_prices(store: Store) -> Report:
@@ -54,7 +54,7 @@ def typed_prices(store: Store) -> Report:
         price=rows["cents"].astype(float) / 100,
         currency=rows["market"].map({name: market.currency for name, market in MARKETS.items()}),
     )
-    columns = [*_ADDRESS, "finish", "market", "day", "price", "currency", "url"]
+    columns = [*_NAMING, "finish", "market", "day", "price", "currency", "url"]
     return make_report(
         store, rows[::-1][columns], [] if len(rows) else ["You have typed no prices."]
     )

@@ -28,8 +28,8 @@ from tracker.store.store import Store
 RISE, FALL, HIGH, LOW = KINDS = "rise", "fall", "high", "low"
 COLUMNS = [
     "kind", "scryfall_id", "name", "set", "collector_number", "finish", "currency", "price",
-    "price_day", "price_market", "change_percent", "market_currency", "market_price",
-    "earlier_price", "earlier_day", "low", "high", "observations",
+    "price_day", "price_market", "change_percent", "native_currency", "native_price",
+    "earlier_native_price", "earlier_day", "low", "high", "observations",
 ]  # fmt: skip
 LONGEST_MOVE = max(CHANGES.values())
 _SHORTEST_HISTORY = 30  # Days; among fewer, a high or a low says little.
@@ -93,9 +93,7 @@ def with_moves(
     more = partial(_move_figures, scope, check_move_days(days), lulls)
     rows = ranges.priced_variants(store, scope, variants, converter, everything, more)
     rows = rows.assign(
-        market_currency=rows["native_currency"],
-        market_price=rows["native_price"],
-        earlier_price=rows["earlier_cents"] / 100,
+        earlier_native_price=rows["earlier_cents"] / 100,
     )
     return Report(rows, (*converter.notes(), *ranges.why_no_prices(store, scope, rows)))
 
@@ -105,7 +103,7 @@ def pick_movers(rows: pd.DataFrame, question: Question) -> pd.DataFrame:
     if not 0 <= question.min_price < np.inf:
         raise InputError(f"{question.min_price} is not a least price. Give an amount such as 0.50.")
     fresh = ~rows["stale"].fillna(True).astype(bool)
-    now, change = np.rint(rows["market_price"] * 100), rows["change_percent"]
+    now, change = np.rint(rows["native_price"] * 100), rows["change_percent"]
     # A card that fell through the floor is news, as is one that rose through it.
     dearer = (rows["price"] * np.maximum(rows["earlier_cents"] / now, 1)).round(2)
     by_kind = {

@@ -8,8 +8,16 @@ import numpy as np
 import pandas as pd
 
 from tracker.model.days import day_number
-from tracker.model.frames import has_key
-from tracker.model.observations import COLUMNS, SERIES, Flags, codes, day_numbers, series_bounds
+from tracker.model.frames import joined_texts, places_in
+from tracker.model.observations import (
+    COLUMNS,
+    SERIES,
+    VARIANT,
+    Flags,
+    codes,
+    day_numbers,
+    series_bounds,
+)
 from tracker.model.scope import FRESH_DAYS, Scope
 from tracker.model.words import PAPER_MARKETS, SHOPS
 from tracker.reports.glitches import LOOK_BACK_DAYS, find_glitches
@@ -38,9 +46,8 @@ def read_prices(
     The rows start well before the window. ``excluded`` marks the glitches, unless the scope is raw.
     ``detail`` adds each row's stock and feed.
     """
-    at_shops = not scope.raw and not set(scope.markets).isdisjoint(SHOPS)
-    contested = store.tables.read("contested", where={"scryfall_id": ids if at_shops else []})
-    left_out = () if detail else ("stock",) if len(contested) else ("stock", "feed")
+    contested = _contested(store, scope, ids)
+    left_out = () if detail else ("stock",) if contested is not None else ("stock", "feed")
     columns = [name for name in COLUMNS if name not in left_out]
 
     def read(ids: Collection[str] | Between, **where: Collection[str]) -> pd.DataFrame:
@@ -51,16 +58,27 @@ def read_prices(
     complete = set(PAPER_MARKETS) <= set(scope.markets)
     every_market = (lambda _: rows) if complete else read
     rows["excluded"] = False if scope.raw else find_glitches(rows, every_market)
-    if len(contested):
+    if contested is not None:
         rows["excluded"] |= _relayed_for(rows, contested)
     return rows if detail else rows.drop(columns="feed", errors="ignore")
 
 
+def _contested(store: Store, scope: Scope, ids: Collection[str] | Between) -> pd.DataFrame | None:
+    """The ids that a shop had on a wrong row by the as-of day, if there are any."""
+    if scope.raw or set(scope.markets).isdisjoint(SHOPS) or not store.tables.has("contested"):
+        return None
+    rows = store.tables.read("contested", where={"scryfall_id": ids})
+    rows = rows[rows["first_listed"] <= scope.as_of]
+    return rows if len(rows) else None
+
+
 def _relayed_for(rows: pd.DataFrame, contested: pd.DataFrame) -> Flags:
-    """Which rows MTGJSON took from a shop that has their id on more than its own row."""
-    bounds = series_bounds(rows)
-    found = has_key(rows.take(bounds[:-1]), contested, list(contested.columns))
-    return np.asarray(np.repeat(found.to_numpy(), np.diff(bounds)) & (rows["feed"] == "mtgjson"))
+    """Which rows MTGJSON relayed for those ids, up to a week after each was last seen so."""
+    bounds, key = series_bounds(rows), [*VARIANT, "market"]
+    places = places_in(joined_texts(rows.take(bounds[:-1]), key), joined_texts(contested, key))
+    last_days = np.append(day_numbers(contested["last_listed"]) + FRESH_DAYS, 0)[places]
+    in_time = day_numbers(rows["day"]) <= np.repeat(last_days.astype(np.int32), np.diff(bounds))
+    return np.asarray(in_time & (rows["feed"] == "mtgjson"))
 
 
 def map_prices(

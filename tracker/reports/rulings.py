@@ -14,7 +14,7 @@ from tracker.reports.languages import printed_name
 from tracker.reports.report import Report, make_report
 from tracker.store.store import Store
 
-COLUMNS = ["published", "language", "fallback", "text", "english", "source", "translated_in"]
+COLUMNS = ["published", "language", "fallback", "text", "english", "source", "translation_file"]
 
 
 def ruling_rows(store: Store, cards: Collection[str] | None, language: str) -> pd.DataFrame:
@@ -23,7 +23,9 @@ def ruling_rows(store: Store, cards: Collection[str] | None, language: str) -> p
     rows["key"] = ruling_keys(rows["comment"])
     where = {"language": [language]} | ({} if cards is None else {"key": list(rows["key"])})
     translated = store.tables.read("translated_rulings", where=where)
-    rows = rows.merge(translated.rename(columns={"source": "translated_in"}), how="left", on="key")
+    rows = rows.merge(
+        translated.rename(columns={"source": "translation_file"}), how="left", on="key"
+    )
     return rows.assign(
         language=rows["language"].fillna(ENGLISH),
         fallback=rows["translation"].isna() & (language != ENGLISH),

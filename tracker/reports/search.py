@@ -127,13 +127,12 @@ def _given(text: str | None) -> str:
 
 def _check_numbers(query: Query) -> None:
     low, high = query.min_price, query.max_price
-    for bound in low, high:
-        if bound is not None and not 0 <= bound < math.inf:
-            raise InputError(f"{bound:g} is not a possible price. Give 0 or more.")
     if low is not None and high is not None and low > high:
         raise InputError(f"The lowest price, {low:g}, is above the highest, {high:g}.")
-    if query.limit is not None and query.limit < 1:
-        raise InputError(f"A limit of {query.limit} rows is not possible. Give 1 or more.")
+    if query.limit is not None and query.limit < 0:
+        raise InputError(
+            f"A limit of {query.limit} rows is not possible. Give 1 or more, or 0 for all."
+        )
 
 
 def _printings(tables: Tables, query: Query) -> tuple[pd.DataFrame, list[str]]:

@@ -15,13 +15,20 @@ from tracker.model.scope import Scope
 from tracker.model.settings import Fees
 from tracker.model.words import SHOP_FLOOR_CENTS, SHOPS
 from tracker.reports import ranges
-from tracker.reports.holdings import IDENTITY, all_rows, chosen_collections, in_game, without_blanks
+from tracker.reports.holdings import (
+    IDENTITY,
+    all_rows,
+    chosen_collections,
+    doubtful_binders,
+    in_game,
+    without_blanks,
+)
 from tracker.reports.prices import ended_offers, map_prices
 from tracker.reports.report import Report, make_report
 from tracker.reports.valuation import discounted, discounts
 from tracker.store.store import Store
 
-SELL, LIST, BULK, NO_PRICE = VERDICTS = "sell to shop", "list", "bulk", "no price"
+SELL, LIST, BULK, NO_PRICE = "sell to shop", "list", "bulk", "no price"
 COLUMNS = [
     *IDENTITY, "currency", "verdict", "market", "price", "price_day", "fees", "net", "total",
     "next_market", "next_net", "collection", "guessed",
@@ -56,12 +63,14 @@ def best_sales(store: Store, scope: Scope, name: str | None) -> Report:
         net[there] -= _fees(gross[there], getattr(store.settings.sell, market))
     # What a shop-like market asks for a cheap card is its floor, which no seller can count on.
     at_floor = offers["market"].isin(set(SHOPS) - set(_BUYERS)) & (gross <= SHOP_FLOOR_CENTS)
-    worthwhile = (net >= round(store.settings.sell.least * 100)) & (net > 0) & ~at_floor
+    worthwhile = (net >= round(store.settings.sell.min_net * 100)) & (net > 0) & ~at_floor
 
     converter = Converter(store.tables, scope.currency)
     priced = offers.astype({"currency": "category"})
     price = converter.convert(priced.assign(cents=gross))
-    notes = converter.notes()
+    notes = converter.notes() + doubtful_binders(rows)
+    if rows["discount"].any():
+        notes.append("Prices are after your discounts for condition.")
     kept = converter.convert(priced.assign(cents=net.clip(lower=0)))
     offers = offers.assign(
         verdict=np.select([~worthwhile, offers["market"].isin(_BUYERS)], [BULK, SELL], LIST),

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import numpy as np
 import pandas as pd
 
-from tracker.matching.cards import find_card
+from tracker.matching.cards import choose_finish, find_card, playable_namesakes
 from tracker.matching.names import FACE_JOINT
 from tracker.matching.treatments import marks, number_order, treatments
 from tracker.model.days import FIRST_DAY
@@ -25,7 +25,8 @@ from tracker.store.store import Store
 
 _PRICE = ["price", "price_day", "price_market", "feed", "native_price", "native_currency", "stale"]
 _MARKET = [
-    "market", *_PRICE, "low", "high", "mean", "observations", "stock", "buy", "buy_day", "excluded",
+    "market", *(name for name in _PRICE if name != "price_market"),
+    "low", "high", "mean", "observations", "stock", "buy", "buy_day", "excluded",
 ]  # fmt: skip
 _CURRENT = list(dict.fromkeys([*_PRICE, *ranges.COLUMNS[ranges.COLUMNS.index("low") :]]))
 _RELATIVE = ["scryfall_id", "name", "set", "collector_number", "treatment", "finishes", "language"]
@@ -71,7 +72,8 @@ class Summary:
     def own_rows(self) -> pd.DataFrame:
         """The lineage's rows for this printing."""
         rows = self.lineage.rows
-        return rows[rows["scryfall_id"] == str(self.printing["scryfall_id"])]
+        shown = rows["finish"].isin([each.finish for each in self.finishes])
+        return rows[shown & (rows["scryfall_id"] == str(self.printing["scryfall_id"]))]
 
     @property
     def version(self) -> Version | None:
@@ -79,12 +81,14 @@ class Summary:
         return next((v for v in self.versions if v.language == self.language), None)
 
 
-def summarise_card(store: Store, scope: Scope, card: str, language: str | None = None) -> Summary:
+def summarise_card(
+    store: Store, scope: Scope, card: str, language: str | None = None, finish: str | None = None
+) -> Summary:
     """The printing that ``card`` names, or the ordinary one for a bare name."""
     store.require_catalog()
     found = find_card(store.tables, card)
     chosen = found.one_printing(scope.as_of)
-    scryfall_id, notes = chosen["scryfall_id"], []
+    scryfall_id, notes = chosen["scryfall_id"], playable_namesakes(store.tables, found)
     language = language or found.language or store.settings.language
     if scope.paper and not chosen["paper"]:
         notes.append("This printing is digital, so it has no paper price; tickets are shown.")
@@ -96,8 +100,10 @@ def summarise_card(store: Store, scope: Scope, card: str, language: str | None =
     printings = found.lineage_of(chosen)
     relatives = lineage.compared_lineage(store, scope, printings)
     finishes = _finishes(store, scope, chosen, relatives)
+    if finish is not None:
+        finishes = [each for each in finishes if each.finish == choose_finish(chosen, finish)]
     notes += relatives.notes
-    unpriced = not any(finish.markets for finish in finishes)
+    unpriced = not any(each.markets for each in finishes)
     if unpriced and (advice := ranges.why_window_is_empty(store, scope)):
         notes.append(advice)
     in_set = printings[printings["set"] == chosen["set"]]

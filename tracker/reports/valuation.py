@@ -15,7 +15,14 @@ from tracker.model.rates import NO_RATE, Converter, divide_half_up
 from tracker.model.scope import Scope
 from tracker.model.settings import Discounts
 from tracker.reports import ranges
-from tracker.reports.holdings import IDENTITY, all_rows, chosen_collections, in_game, without_blanks
+from tracker.reports.holdings import (
+    IDENTITY,
+    all_rows,
+    chosen_collections,
+    doubtful_binders,
+    in_game,
+    without_blanks,
+)
 from tracker.reports.report import Report, make_report
 from tracker.store.store import Store
 
@@ -109,7 +116,8 @@ def value_collection(
     bulk = rows["price"] < (min_price or 0)
     totals = _totals(rows[~bulk], rows[bulk], everything)
     shown = rows[~bulk & (rows["price"].notna() | (not min_price))]
-    return Valuation([each.name for each in collections], scope, shown, totals, notes + cost_notes)
+    notes += cost_notes + doubtful_binders(rows)
+    return Valuation([each.name for each in collections], scope, shown, totals, notes)
 
 
 def discounts(conditions: pd.Series, settings: Discounts) -> pd.Series:

@@ -19,7 +19,7 @@ from tracker.reports.report import Report, make_report
 from tracker.reports.valuation import Valuation, discounted
 from tracker.store.store import Store
 
-_SERIES = [*VARIANT, "market"]
+_PRICED_AT = [*VARIANT, "market"]
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,9 @@ class ValueHistory:
 def value_history(store: Store, valuation: Valuation) -> ValueHistory:
     """A row for each day from the first with an observation; ``observed`` counts those cards."""
     scope, rows = valuation.scope, valuation.rows[valuation.rows["price"].notna()]
-    lots = rows.assign(market=rows["price_market"]).groupby([*_SERIES, "discount"], as_index=False)
+    lots = rows.assign(market=rows["price_market"]).groupby(
+        [*_PRICED_AT, "discount"], as_index=False
+    )
     lots_held = lots[["quantity"]].sum()
     first = day_number(min(scope.first_day, scope.first_fresh_day))
     length = day_number(scope.as_of) - first + 1
@@ -56,22 +58,22 @@ def value_history(store: Store, valuation: Valuation) -> ValueHistory:
             "day": day_column(np.arange(length) + first),
             "currency": scope.currency,
             "value": np.cumsum(moves) / 100,
-            "change": moves / 100,
+            "value_change": moves / 100,
             "quantity": int(rows["quantity"].sum()),
             "observed": observed,
         }
     )
     days = days[np.cumsum(observed) > 0].tail(scope.days).reset_index(drop=True)
-    days.loc[days.index[:1], "change"] = np.nan
+    days.loc[days.index[:1], "value_change"] = np.nan
     return ValueHistory(valuation, days, store.simulated, valuation.notes)
 
 
 def _steps(prices: pd.DataFrame, lots: pd.DataFrame, length: int) -> Ints:
     """For each day, by how many cents the value moved, and how many cards were observed."""
-    keys = {name: pd.Categorical(lots[name], dtype=None) for name in _SERIES}
+    keys = {name: pd.Categorical(lots[name], dtype=None) for name in _PRICED_AT}
     known = {name: key.set_categories(prices[name].cat.categories) for name, key in keys.items()}
     lots = lots.assign(lot=np.arange(len(lots)), **known)
-    points = lots.merge(prices[[*_SERIES, "day", "cents"]]).sort_values(["lot", "day"])
+    points = lots.merge(prices[[*_PRICED_AT, "day", "cents"]]).sort_values(["lot", "day"])
     worth = (discounted(points["cents"], points["discount"]) * points["quantity"]).to_numpy(
         np.int64
     )

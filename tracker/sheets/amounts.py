@@ -86,3 +86,17 @@ def _cents(number: str, mark: str) -> int | None:
     plain = number.replace("," if mark == "." else ".", "").replace(",", ".")
     cents = (Decimal(plain) * 100).to_integral_value(ROUND_HALF_UP)
     return int(cents) if cents <= MAX_CENTS else None
+
+
+def read_bound(text: str, currency: str | None = None) -> float:
+    """A typed limit or per cent, which may be zero. It may name only this ``currency``."""
+    if re.fullmatch(r"\s*0[0.,]*\s*", text):
+        return 0
+    try:
+        cents, named = read_price(text)
+    except InputError:
+        raise InputError(f"{text!r} is not a clear number. Write it as 1200 or 1.50.") from None
+    if named not in (None, currency):
+        shown = f"in {currency}" if currency else "in the currency shown"
+        raise InputError(f"Prices here are {shown}. Switch the currency, and drop the sign.")
+    return cents / 100

@@ -41,7 +41,7 @@ class Containing(NamedTuple):
     part: str
 
 
-Where: TypeAlias = Mapping[str, Collection[str] | Between]
+Where: TypeAlias = Mapping[str, Collection[str] | Between | Containing]
 
 
 def read_parquet(
@@ -77,7 +77,9 @@ def rows_where(table: pa.Table, where: Where) -> pa.Table:
     return table.filter(reduce(pc.and_, found)) if found else table
 
 
-def _matches(column: pa.ChunkedArray, values: Collection[str] | Between) -> pa.ChunkedArray:
+def _matches(
+    column: pa.ChunkedArray, values: Collection[str] | Between | Containing
+) -> pa.ChunkedArray:
     wanted = pa.array(list(values), pa.string())
 
     def test(texts: pa.Array) -> pa.Array:
@@ -120,7 +122,7 @@ def first_column_bounds(file: pq.ParquetFile, index: int) -> tuple[str, str] | N
 def _groups_with(file: pq.ParquetFile, where: Where) -> list[int]:
     # Only the first column, which is always flat and text, has statistics worth pruning by.
     values = where.get(_first_column(file).path)
-    if values is None:
+    if values is None or isinstance(values, Containing):
         return list(range(file.num_row_groups))
     ordered = sorted(values)
 

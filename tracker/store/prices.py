@@ -19,8 +19,9 @@ import pyarrow.parquet as pq
 from tracker.model.days import numbered_day
 from tracker.model.observations import COLUMNS, KEY
 from tracker.model.resources import in_threads, release_memory
-from tracker.store import rows, runs
+from tracker.store import rows
 from tracker.store.files import DamagedError, replacing
+from tracker.store.joining import joined
 from tracker.store.moves import Moves
 from tracker.store.parquet import Between, Where, open_parquet, read_groups, rows_where
 
@@ -126,7 +127,7 @@ class Prices:
             )
             own = own.filter(pc.invert(pc.is_in(own["scryfall_id"], pa.array(list(moving)))))
             both = rows.compact(pa.concat_tables([own, _under_survivors(inherited, heirs)]))
-            return runs.joined([rows.winners(both, own.num_rows).select(columns)], {}, first, last)
+            return joined([rows.winners(both, own.num_rows).select(columns)], {}, first, last)
 
         return self.moves.undisturbed(read)
 
@@ -152,7 +153,7 @@ class Prices:
             if len(places) > 3 * len(months)
             else list(map(of_file, places))
         )
-        return runs.joined(tables or [_EMPTY.select(columns)], where, first, last)
+        return joined(tables or [_EMPTY.select(columns)], where, first, last)
 
     def has_any(self) -> bool:
         """Whether a price was ever stored."""

@@ -10,6 +10,7 @@ from tracker.model.errors import InputError, StoreError, collecting
 from tracker.model.settings import Settings, load_settings
 from tracker.store.collections import Collections
 from tracker.store.files import DamagedError, read_json
+from tracker.store.home import find_home
 from tracker.store.inventory import read_inventory
 from tracker.store.layout import CONFIG, MARKER, MOVES, half_restored, stored_files
 from tracker.store.moves import Moves
@@ -90,9 +91,12 @@ class Store:
     def require_catalog(self) -> None:
         """Raise the error for an empty store."""
         if not self.has_catalog:
+            demo = find_home(demo=True)
+            tried = demo != self.home and (demo / MARKER).exists()
+            look = "add --demo for the demo's" if tried else "`tracker demo` to look around first"
             raise StoreError(
                 f"The store in {self.home} has no catalog yet. Run `tracker update` to collect "
-                "the catalog and 90 days of prices, or `tracker demo` to look around first."
+                f"the catalog and 90 days of prices, or {look}."
             )
 
     def missing_files(self) -> list[str]:

@@ -33,7 +33,7 @@ from tracker.reports.report import Report
 from tracker.reports.search import Query, search
 from tracker.reports.summary import summarise_card
 from tracker.reports.valuation import value_collection
-from tracker.sheets.amounts import read_price
+from tracker.sheets.amounts import read_bound
 from tracker.store.alerts import read_alerts
 from tracker.web.visit import Defaults, Visit
 
@@ -165,12 +165,7 @@ def _suggest() -> Response:
 
 def _bound(name: str, currency: str) -> float | None:
     text = request.args.get(name, "").strip()
-    if not text.strip("0.,"):
-        return 0 if text else None
-    cents, named = read_price(text)
-    if named not in (None, currency):
-        raise InputError(f"Prices here are in {currency}. Switch the currency, or drop the sign.")
-    return cents / 100
+    return read_bound(text, currency) if text else None
 
 
 def _query(currency: str, limit: int | None) -> Query:

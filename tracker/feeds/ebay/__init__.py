@@ -36,7 +36,7 @@ def read(saved: Saved, context: Context) -> Iterator[Step]:
             else:
                 sales = orders.read_orders(path, saved.date_order, delivery)
         except RecursionError as error:  # JSON, or the parts of a page saved as one file.
-            raise BadFileError(limits.cause(error)) from None
+            raise BadFileError(limits.why_not_json(error)) from None
         judge.deliver(sales, delivery, about)
         return delivery
 

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 def _print_results(results: Sequence["FeedResult"]) -> None:
-    from tracker.cli.printing import say, warn
+    from tracker.cli.output import say, warn
 
     for result in results:
         warn(f"{result.feed}: {note}" for note in result.notes)
@@ -34,7 +34,7 @@ def _print_results(results: Sequence["FeedResult"]) -> None:
 
 
 def _update(store: "Store", feeds: Sequence[str], mirror: str | None, quiet: bool = False) -> int:
-    from tracker.cli.printing import ConsoleProgress
+    from tracker.cli.output import ConsoleProgress
     from tracker.jobs.results import exit_status
     from tracker.jobs.update import update
     from tracker.model.progress import Progress
@@ -45,7 +45,7 @@ def _update(store: "Store", feeds: Sequence[str], mirror: str | None, quiet: boo
 
 
 def _print_report(store: "Store", written: "Written") -> None:
-    from tracker.cli.printing import say, warn
+    from tracker.cli.output import say, warn
     from tracker.model.phrases import counted
 
     warn(written.notes)
@@ -58,7 +58,7 @@ def _print_report(store: "Store", written: "Written") -> None:
 
 
 def _report(store: "Store", scope: "Scope", also: Sequence[str] = ()) -> int:
-    from tracker.cli.printing import warn
+    from tracker.cli.output import warn
     from tracker.jobs.report import write_report
 
     written = write_report(store, scope, also)
@@ -79,7 +79,7 @@ def run(
     """The daily job: update, then report, then alerts."""
     import logging
 
-    from tracker.cli.printing import ConsoleProgress, say, warn
+    from tracker.cli.output import ConsoleProgress, say, warn
     from tracker.jobs.log import logged
     from tracker.jobs.schedule import due_feeds
     from tracker.model.progress import Progress
@@ -162,7 +162,7 @@ def accept(feed: str | None) -> None:
 
     Takes FEED's newest such list. Without FEED, shows what is set aside and why.
     """
-    from tracker.cli.printing import say
+    from tracker.cli.output import say
     from tracker.jobs import accept as job
 
     store = open_store()
@@ -187,8 +187,8 @@ def demo() -> None:
 
     The demo keeps a store of its own; --demo points any other command at it.
     """
-    from tracker.cli import printing
     from tracker.cli.invocation import command_line
+    from tracker.cli.output import print_text, say
     from tracker.demo import CARD, demo_mirror
     from tracker.model.words import OPEN_FEEDS
     from tracker.render.show import summary_lines
@@ -197,20 +197,18 @@ def demo() -> None:
 
     with demo_mirror(open_store(demo=True).home) as mirror:
         store = open_store(demo=True)
-        printing.say("Collecting simulated prices from a mirror on this machine")
+        say("Collecting simulated prices from a mirror on this machine")
         status = _update(store, OPEN_FEEDS, mirror.url, quiet=True)
         _print_results(mirror.load_saved_files())
-        printing.say(outcome_line("collection", "stored", mirror.load_collection()))
+        say(outcome_line("collection", "stored", mirror.load_collection()))
     if status := status or _report(store, store.settings.scope(), ["mkm/127", "pmkm/127s"]):
         raise SystemExit(status)
     scope = store.settings.scope()
     summary = summarise_card(store, scope, "pmkm/127s")
-    printing.say()
-    printing.print_text(
-        summary_lines(summary, brief=True), summary.lineage.notes, Output("table", None)
-    )
-    printing.say(f"\nThe demo's store is in {store.home}")
-    printing.say("\nTry next:")
+    say()
+    print_text(summary_lines(summary, brief=True), summary.lineage.notes, Output("table", None))
+    say(f"\nThe demo's store is in {store.home}")
+    say("\nTry next:")
     where = ["--home", str(store.home)] if given_home() else ["--demo"]
     for words in (
         ["show", CARD],
@@ -222,9 +220,7 @@ def demo() -> None:
         ["collection", "value"],
         ["movers"],
     ):
-        printing.say(f"  {command_line(*where, *words)}")
-    printing.say(f"\nTo browse it all: {command_line(*where, 'serve')}")
-    printing.say(f"For real prices (needs the internet): {command_line('run')}")
-    printing.say(
-        f"\nOpen the report in a browser: {store.report_folder(scope.as_of) / 'index.html'}"
-    )
+        say(f"  {command_line(*where, *words)}")
+    say(f"\nTo browse it all: {command_line(*where, 'serve')}")
+    say(f"For real prices (needs the internet): {command_line('run')}")
+    say(f"\nOpen the report in a browser: {store.report_folder(scope.as_of) / 'index.html'}")
