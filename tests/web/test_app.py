@@ -116,7 +116,7 @@ def test_a_search_downloads_as_csv(stocked):
         ("/assets/..%2F..%2Fapi.py", 404, "Not Found"),
         ("/search?max_price=0", 200, "Nothing matches"),
         ("/search?max_price=€5&self=x", 200, "in USD. Switch"),
-        ("/search?min_price=cheap", 200, "not a price"),
+        ("/search?min_price=cheap", 200, "not a clear number"),
     ],
 )
 def test_a_wrong_address_is_explained(stocked, url, status, advice):
