@@ -35,7 +35,7 @@ json.loads(lzma.open(sys.argv[2]).read())
 for name in sys.argv[3:]: json.loads(open(name, "rb").read())"""
 # The pauses that tcgcsv asks for between requests are no work, and are left out.
 UNPACED = "import time; time.sleep = lambda _: None; import tracker.__main__ as m; m.run()"
-SHRUNK = " At this scale the sizes in the names, and the targets, do not apply."
+SHRUNK = " At this scale the sizes in the names do not apply, and there are no targets."
 DAILY_FEEDS = ["scryfall", "mtgjson", "ecb", "tcgcsv", "cardmarket", "cardkingdom", "manapool"]
 
 
@@ -283,6 +283,7 @@ def main():
         print("|---|--:|--:|---|--:|--:|--:|---|")
         for case in options.only:
             for row in getattr(bench, f"case_{case}")():
+                row = row if options.scale >= 1 else (*row[:-1], None)
                 print("|", " | ".join(cells(*row)), "|", flush=True)
         size = sum(path.stat().st_size for path in bench.home.glob("prices/*/*.parquet"))
         each = size / fixtures.observations(bench.home)
