@@ -108,7 +108,7 @@ class PriceFile:
     def _pieces(self) -> Iterator[bytes]:
         """Whole JSON documents that together hold the file's entries."""
         rest = b""
-        with closing(unpack.blocks(self._path, 2 * unpack.BLOCK)) as blocks:
+        with closing(unpack.blocks(self._path, unpack.BLOCK * 3 // 2)) as blocks:
             for block in blocks:
                 text = rest + block
                 keys = list(_UUID_KEY.finditer(text, max(0, len(text) - _LONGEST_ENTRY)))

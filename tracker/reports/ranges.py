@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 from datetime import date
+from functools import partial
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -49,12 +51,13 @@ def ranges(
     variants = in_finish(variants, finish)
     converter = Converter(store.tables, scope.currency)
     everything = card is None and set_code is None
-    ids = None if everything else set(variants["scryfall_id"])
-    figures = market_figures(store, scope, ids, converter, current_only=not by_market)
-    rows = with_figures(variants, figures, scope)
-    notes = converter.notes() + why_no_prices(store, scope, rows)
     if by_market:
-        rows = rows[rows["price"].notna()]
+        ids = None if everything else set(variants["scryfall_id"])
+        rows = with_figures(variants, _by_market(store, scope, ids, converter), scope, "inner")
+    else:
+        rows = priced_variants(store, scope, variants, converter, everything)
+    asked = rows if len(rows) else variants.assign(price=np.nan)
+    notes = converter.notes() + why_no_prices(store, scope, asked)
     return make_report(store, rows[COLUMNS], notes)
 
 
@@ -89,19 +92,13 @@ def variants_in_order(printings: pd.DataFrame, scope: Scope, by_name: bool = Tru
     return variants.take(order).reset_index(drop=True)
 
 
-def market_figures(
-    store: Store,
-    scope: Scope,
-    ids: Collection[str] | None,
-    converter: Converter,
-    current_only: bool = False,
-    more: More | None = None,
+def _by_market(
+    store: Store, scope: Scope, ids: Collection[str] | None, converter: Converter
 ) -> pd.DataFrame:
-    """A row for each variant and market with a price, or only the one with the current price."""
-    pieces = map_prices(
-        store, scope, ids, lambda prices: figures_of(prices, scope, converter, current_only, more)
-    )
-    return pd.concat(pieces, ignore_index=True)
+    def priced(prices: pd.DataFrame) -> pd.DataFrame:
+        return figures_of(prices, scope, converter).dropna(subset="price")
+
+    return pd.concat(map_prices(store, scope, ids, priced), ignore_index=True)
 
 
 def figures_of(
@@ -111,30 +108,35 @@ def figures_of(
     current_only: bool = False,
     more: More | None = None,
 ) -> pd.DataFrame:
-    """The same from the ``price`` rows that ``read_prices`` gave, with their count of glitches."""
-    excluded = prices["excluded"].to_numpy()
-    if not excluded.any():
-        figures = summarise(prices, scope, converter, current_only, more)
-        figures["excluded"] = 0
+    """``summarise``'s rows for the ``price`` observations, with their count of glitches."""
+    figures = summarise(prices, scope, converter, current_only, more)
+    figures["excluded"] = 0
+    if not prices["excluded"].any():
         return figures
-    figures = summarise(prices[~excluded], scope, converter, current_only, more)
     by = VARIANT if current_only else [*VARIANT, "price_market"]
-    glitches = prices[excluded].rename(columns={"market": "price_market"})
-    glitches = glitches.loc[in_window(glitches, scope), by].astype("str")
-    counts = glitches.groupby(by).size().rename("excluded").reset_index()
+    glitches = prices.take(np.flatnonzero(prices["excluded"] & in_window(prices, scope)))
+    glitches = glitches.rename(columns={"market": "price_market"})[by]
+    counts = glitches.groupby(by).size().reset_index(name="excluded")
+    counts = counts.astype(dict.fromkeys(by, "str"))
+    places = places_in(joined_texts(figures, by), joined_texts(counts, by))
+    figures["excluded"] = np.append(counts["excluded"], 0)[places]
     # What has nothing but glitches keeps a row.
-    figures = figures.merge(counts, how="outer", on=by)
-    figures = figures.sort_values("price_market", key=lambda at: at.map(scope.rank), kind="stable")
-    return figures.fillna(dict.fromkeys(_COUNTS, 0)).astype(dict.fromkeys(_COUNTS, "int64"))
+    alone = counts[~counts.index.isin(places)]
+    return pd.concat([figures, alone.assign(**dict.fromkeys(_COUNTS[:-1], 0))], ignore_index=True)
 
 
-def with_figures(variants: pd.DataFrame, figures: pd.DataFrame, scope: Scope) -> pd.DataFrame:
-    """Put figures beside variants; one without any has no price and no observations."""
+def with_figures(
+    variants: pd.DataFrame,
+    figures: pd.DataFrame,
+    scope: Scope,
+    how: Literal["left", "inner"] = "left",
+) -> pd.DataFrame:
+    """Put figures beside variants. One without any has no price, or in an inner join no row."""
     # Joined by number, as pandas takes long over a million ids.
     known = joined_texts(variants, VARIANT)
     left, right = (places_in(joined_texts(of, VARIANT), known) for of in (variants, figures))
     figures = figures.drop(columns=VARIANT).assign(variant=right)
-    rows = variants.assign(variant=left).merge(figures, how="left", on="variant")
+    rows = variants.assign(variant=left).merge(figures, how=how, on="variant")
     del rows["variant"]
     for name in _COUNTS:
         if rows[name].dtype != "int64":
@@ -153,7 +155,8 @@ def priced_variants(
 ) -> pd.DataFrame:
     """Variants with their current figures. ``everything`` says that they span the catalog."""
     ids = None if everything else set(variants["scryfall_id"].tolist())
-    figures = market_figures(store, scope, ids, converter, True, more)
+    current = partial(figures_of, scope=scope, converter=converter, current_only=True, more=more)
+    figures = pd.concat(map_prices(store, scope, ids, current), ignore_index=True)
     return with_figures(variants, figures, scope)
 
 

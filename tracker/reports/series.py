@@ -69,8 +69,8 @@ def summarise(
 ) -> pd.DataFrame:
     """Each series' newest price, range and changes; or only the one with a variant's current price.
 
-    ``prices`` is sorted by series and day, and ends at the as-of day. A series with nothing
-    current gets no row. ``pooled_*`` and ``markets`` describe all of a variant's series.
+    ``prices`` is what ``read_prices`` gives; its ``excluded`` rows do not count. A series with
+    nothing current gets no row. ``pooled_*`` and ``markets`` describe all of a variant's series.
     """
     figures, tracks = _figures(prices, scope, converter)
     figures |= _pooled(figures)
@@ -108,9 +108,14 @@ def _figures(
     bounds = series_bounds(prices)
     days, cents = day_numbers(prices["day"]), prices["cents"].to_numpy()
     oldest = day_number(min(scope.first_day, scope.first_fresh_day))
-    tracks = Tracks(days, cents, bounds[:-1], bounds[1:] - 1)
-    wanted = days >= oldest
+    believed = ~prices["excluded"].to_numpy()
+    wanted = believed & (days >= oldest)
     values = converter.convert(prices, wanted)
+    if len(glitches := np.flatnonzero(~believed)):
+        days, cents, values = (each[believed] for each in (days, cents, values))
+        wanted = days >= oldest
+        bounds = bounds - np.searchsorted(glitches, bounds)
+    tracks = Tracks(days, cents, bounds[:-1], bounds[1:] - 1)
     starts, inside = tracks.first_from(oldest), tracks.first_from(day_number(scope.first_day))
     ends, rows = bounds[1:], None
     if ((values == NO_RATE) & wanted).any():  # Rare, and dear to allow for.
@@ -125,8 +130,9 @@ def _figures(
     newest = ends - 1 if rows is None else rows[ends - 1]
     tracks = tracks._replace(oldest=tracks.oldest[current_ones], newest=newest)
     stale = days[newest] < day_number(scope.first_fresh_day)
+    as_given = newest + np.searchsorted(glitches - np.arange(len(glitches)), newest, "right")
     figures: dict[str, Any] = {
-        new: prices[old].array[newest] for new, old in _WORDS.items() if old in prices
+        new: prices[old].array[as_given] for new, old in _WORDS.items() if old in prices
     }
     figures |= {
         "price_day": days[newest],
