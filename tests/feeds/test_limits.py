@@ -10,7 +10,7 @@ from tests.support.shops import CARDMARKET
 from tests.support.web import Reply
 from tracker.feeds import limits
 
-DEEP = "[" * 50_000 + "]" * 50_000
+DEEP = "[" * 400_000 + "]" * 400_000
 MEBIBYTE = 1 << 20
 
 

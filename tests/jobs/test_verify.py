@@ -50,9 +50,9 @@ def rewrite(path, change, **options):
     pq.write_table(changed.replace_schema_metadata(about), path, **options)
 
 
-def flip(path, group=0):
-    """Change a bit in the last page of a row group's first column."""
-    column = pq.read_metadata(path).row_group(group).column(0)
+def flip(path, group=0, index=0):
+    """Change a bit in the last page of one of a row group's columns."""
+    column = pq.read_metadata(path).row_group(group).column(index)
     start = column.dictionary_page_offset or column.data_page_offset
     data = bytearray(path.read_bytes())
     data[start + column.total_compressed_size - 1] ^= 1
@@ -158,6 +158,16 @@ def test_prices_outlive_a_damaged_catalog_that_no_longer_lists_them(cli, web):
     serve_scryfall(web, CATALOG[1:])
     assert "The prices of 1 id are kept" in repair(cli)
     assert cli.stored() == before
+
+
+def test_a_damaged_table_is_named_even_when_a_feed_replaces_all_its_rows(cli, web, set_today):
+    path = cli.home / "catalog/printings.parquet"
+    flip(path, index=3)
+    damaged = path.read_bytes()
+    set_today(date.fromisoformat(ago(-1)))
+    serve_scryfall(web, CATALOG, day=ago(-1))
+    assert str(path) in cli.update("scryfall", status=None).output
+    assert path.read_bytes() == damaged
 
 
 def test_a_damaged_collection_falls_back_to_the_version_before(cli):

@@ -35,7 +35,7 @@ _EVERY_DAYS = 30
 _WORDINGS = "csv/cards.csv.gz"
 _COLUMNS = ["uuid", "originalText", "side"]
 _WORDINGS_SIZE = 45_000_000
-_CHUNK = 20_000
+_CHUNK = 5000
 
 
 class _Face(msgspec.Struct, kw_only=True, gc=False):
@@ -114,8 +114,9 @@ def _read_translations(lines: Iterable[bytes], wanted: Collection[str]) -> Deliv
         ]
         chunks.append(make_table("translations", pd.DataFrame(rows, columns=names, dtype="str")))
     check_mostly_readable(good, delivery.unreadable, "Scryfall cards")
-    table = pd.concat(chunks).dropna(subset="oracle_id").drop_duplicates("scryfall_id")
-    delivery.tables["translations"] = table
+    table = pd.concat(chunks, ignore_index=True)
+    unfit = table["oracle_id"].isna() | table["scryfall_id"].duplicated()
+    delivery.tables["translations"] = table[~unfit] if unfit.any() else table
     return delivery
 
 

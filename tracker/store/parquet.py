@@ -71,6 +71,13 @@ def read_groups(
     return table
 
 
+def check_readable(path: Path) -> None:
+    """Raise if any part of a file is damaged, without holding much of it."""
+    with open_parquet(path) as file:
+        for index in range(file.num_row_groups):
+            file.read_row_group(index, use_threads=False)
+
+
 def rows_where(table: pa.Table, where: Where) -> pa.Table:
     """The rows whose ``where`` columns hold one of the given values."""
     found = [_matches(table[name], values) for name, values in where.items()]
@@ -120,6 +127,8 @@ def first_column_bounds(file: pq.ParquetFile, index: int) -> tuple[str, str] | N
 
 
 def _groups_with(file: pq.ParquetFile, where: Where) -> list[int]:
+    if any(not len(values) for values in where.values()):
+        return []
     # Only the first column, which is always flat and text, has statistics worth pruning by.
     values = where.get(_first_column(file).path)
     if values is None or isinstance(values, Containing):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from tracker.matching.names import NAMING_COLUMNS, index_names, index_translated_names
@@ -12,7 +13,7 @@ from tracker.model.frames import has_key, to_frame
 from tracker.model.resources import release_memory
 from tracker.model.tables import TABLES
 from tracker.store.files import replacing
-from tracker.store.parquet import Where, open_parquet, read_parquet
+from tracker.store.parquet import Where, check_readable, open_parquet, read_parquet
 
 # Small groups, so that looking up one card unpacks a sliver of the file.
 _GROUP_ROWS = 4096
@@ -55,12 +56,17 @@ class StoredTables:
         """Store rows in place of those with the same key, unless those come from a later build."""
         release_memory()
         if self.has(name):
-            stored, key = self.read(name), list(TABLES[name].key)
+            check_readable(self.path(name))  # Damage is reported, even among rows that would go.
+            key = list(TABLES[name].key)
+            stored = self.read(name, key + [_DATED] * (_DATED in rows))
             if _DATED in rows:
-                newer = stored[stored[_DATED] > rows[_DATED].max()]
-                rows = rows[~has_key(rows, newer, key)]
-            stored = stored[~has_key(stored, rows, key)]
-            self.write(name, stored, rows)
+                rows = rows[~has_key(rows, stored[stored[_DATED] > rows[_DATED].max()], key)]
+            # Mostly few rows stay, and the others need never be held beside the new ones.
+            staying = stored.loc[~has_key(stored, rows, key), key[0]]
+            where = {key[0]: staying.unique().tolist()} if len(key) == 1 else None
+            stored = self.read(name, where=where)
+            release_memory()
+            self.write(name, stored[~has_key(stored, rows, key)], rows)
             del stored
         else:
             self.write(name, rows)
@@ -79,17 +85,16 @@ class StoredTables:
         table = pa.concat_tables(
             pa.Table.from_pandas(frame, layout.schema, preserve_index=False) for frame in frames
         ).replace_schema_metadata()
-        table = table.sort_by([(column, "ascending") for column in layout.order])
+        table = table.combine_chunks()
+        order = pc.sort_indices(table, [(column, "ascending") for column in layout.order])
         release_memory()
-        with replacing(self.path(name)) as file:
-            pq.write_table(
-                table,
-                file,
-                row_group_size=_GROUP_ROWS,
-                compression="zstd",
-                write_statistics=[layout.order[0]],
-                write_page_checksum=True,
-            )
+        options = {"write_statistics": [layout.order[0]], "write_page_checksum": True}
+        with (
+            replacing(self.path(name)) as file,
+            pq.ParquetWriter(file, layout.schema, compression="zstd", **options) as writer,
+        ):
+            for start in range(0, len(order), _GROUP_ROWS):  # A sorted copy would be a third.
+                writer.write_table(table.take(order[start : start + _GROUP_ROWS]))
 
     def index(self, name: str) -> None:
         """Store the index of names that follows from a table, if one does."""
