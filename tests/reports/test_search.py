@@ -2,13 +2,10 @@ import json
 
 import pytest
 
-from tests.support.feeds import TODAY, ago, card, some_id
+from tests.support.feeds import TODAY, ago, card
 from tests.support.running import Cli
-from tracker.matching.suggestions import suggest
-from tracker.model.tables import TABLES, make_table
 from tracker.reports.search import SORTS
 from tracker.store.prices import Prices
-from tracker.store.store import Store
 
 ONE = ["nonfoil"]
 BOLT = card(
@@ -35,15 +32,6 @@ CARDS = [BOLT, OLD_BOLT, ONLINE_BOLT, PIRATE, RAT, MACE]
 BOLTS = "old/5 abc/10 abc/10f"
 
 
-def translate(home, printing, name, language):
-    row = dict.fromkeys(TABLES["translations"].schema.names) | {
-        "oracle_id": printing["oracle_id"], "scryfall_id": some_id(name), "language": language,
-        "printed_name": name,
-    }  # fmt: skip
-    rows = make_table("translations", {column: [value] for column, value in row.items()})
-    Store(home).tables.add("translations", rows)
-
-
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
     cli = Cli(tmp_path_factory.mktemp("search") / "home")
@@ -53,8 +41,8 @@ def home(tmp_path_factory):
     cli.prices(BOLT, {7: "10.00", 0: "9.00"}, finish="foil")
     cli.prices(PIRATE, {0: "8.00"}, "cardmarket")
     cli.prices(OLD_BOLT, {20: "2.50"})
-    translate(cli.home, BOLT, "Éclair d'orage", "fr")
-    translate(cli.home, PIRATE, "霊気の海賊", "ja")
+    cli.translate(BOLT, "Éclair d'orage", "fr")
+    cli.translate(PIRATE, "霊気の海賊", "ja")
     return cli.home
 
 
@@ -248,23 +236,3 @@ def test_only_the_prices_that_are_needed_are_read(cli, monkeypatch, flags, print
     monkeypatch.setattr(Prices, "read", watched)
     found(cli, flags)
     assert asked == {printing["id"] for printing in printings}
-
-
-def test_suggestions_widen_from_prefixes_to_typos(tmp_path):
-    names = ["Bold Plan", "Thunderbolt", "Storm Bolt", "Boltrat", "Island"]
-    cards = [card(name, f"abc/{number}") for number, name in enumerate(names)]
-    cards.append(card("Bolt Spirit", "tabc/1", layout="token"))
-    cards.append(card("Boltrat // Boltrat", "aabc/1", layout="art_series"))
-    cli = Cli(tmp_path / "home")
-    cli.catalog(cards)
-    tables = Store(cli.home).tables
-
-    everything = ["Boltrat", "Bolt Spirit", "Storm Bolt", "Thunderbolt", "Bold Plan"]
-    assert suggest(tables, "BOLT") == everything
-    assert suggest(tables, "bolt", limit=2) == everything[:2]
-    assert suggest(tables, "thnuderb") == ["Thunderbolt"]
-    assert [suggest(tables, text) for text in ("", " ", ".*", "zzzzzz")] == [[]] * 4
-
-    assert suggest(tables, "ile") == []
-    translate(cli.home, cards[4], "Île", "fr")
-    assert suggest(tables, "ile") == ["Île"]

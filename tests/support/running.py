@@ -12,6 +12,8 @@ from click.testing import CliRunner
 
 from tests.support import feeds
 from tracker.cli import main
+from tracker.model.tables import TABLES, make_table
+from tracker.store.store import Store
 
 ROOT = Path(__file__).parents[2]
 RECORDINGS = Path(os.environ.get("TRACKER_RECORDINGS", ROOT.parent / "shared" / "data"))
@@ -55,6 +57,15 @@ class Cli:
     def catalog(self, cards=feeds.CATALOG, day=None):
         path = self.file("cards.jsonl.gz", feeds.json_lines(cards))
         return self("ingest", "scryfall", path, "--date", day or feeds.TODAY)
+
+    def translate(self, printing, name, language):
+        """Give a card a name in another language."""
+        row = dict.fromkeys(TABLES["translations"].schema.names) | {
+            "oracle_id": printing["oracle_id"], "scryfall_id": feeds.some_id(name),
+            "language": language, "printed_name": name,
+        }  # fmt: skip
+        rows = make_table("translations", {column: [value] for column, value in row.items()})
+        Store(self.home).tables.add("translations", rows)
 
     def rates(self, rates):
         return self("ingest", "ecb", self.file("rates.csv", feeds.rates_csv(rates)))
