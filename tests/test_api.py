@@ -16,6 +16,7 @@ def test_the_api_gives_dataframes_of_what_the_commands_print(shop):
     assert list(ranges.columns) == list(shop.row(SPARK))
     assert ranges.dropna(subset="price")[["price", "change_7d"]].values.tolist() == [[1.5, 50.0]]
     assert len(store.variants("Spark", as_of="2026-03-09")) == 5
+    assert store.movers(kinds=[])["change_percent"].tolist() == [50.0]
 
 
 def test_a_store_that_is_open_sees_new_data(shop):

@@ -86,11 +86,12 @@ def test_a_price_relayed_for_an_id_that_two_rows_claim_is_not_believed(shop, web
     assert [row["high"] for row in whole if row["high"]] == ["30.00", "9.00"]
 
 
-def test_relayed_prices_count_again_a_week_after_the_shop_mends_its_list(shop, web):
+@pytest.mark.parametrize("order", [(30, 20), (20, 30), (20, 30, 24)])
+def test_relayed_prices_count_again_a_week_after_the_shop_mends_its_list(shop, web, order):
     serve_mtgjson(web, [retail(SPARK, {ago(n): 20.0 + n for n in (40, 13, 12, 0)}, "cardkingdom")])
     shop.update("mtgjson")
     rows = [kingdom_row(SPARK, 9), kingdom_row(SPARK, 30, sku="ABC-0301")]
-    for days in 30, 20:
+    for days in order:
         load(shop, "cardkingdom", kingdom_list(rows, ago(days)))
 
     def left_out(*flags):

@@ -56,6 +56,13 @@ def test_collections_have_names_and_doubling_is_pointed_out(collector):
     }
 
 
+def test_advice_on_a_binder_names_its_collection(collector):
+    load(collector, SECOND)
+    advice = "--name other --exclude-binder 'My Proxies'"
+    assert advice in load(collector, FIRST, "--name", "other").stderr
+    assert advice in collector("collection", "value").stderr
+
+
 def test_an_excluded_binder_is_remembered(collector):
     assert "'My Proxies' (1 card) sounds like proxies" in load(collector, FIRST).stderr
     assert "Did you mean" in load(collector, FIRST, "--exclude-binder", "Proxies", status=2).stderr

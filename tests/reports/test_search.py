@@ -213,6 +213,7 @@ def test_an_empty_window_is_explained(cli, flags):
         ("--finish foyl", "Did you mean 'foil'?"),
         ("--sort prize", "Did you mean 'price'?"),
         ("--min-price nan", "not a clear number"),
+        ("--max-price $1", "Write '$1' without its sign"),
         ("--max-price -1", "not a clear number"),
         ("--min-price 3 --max-price 2", "is above the highest"),
         ("--limit -1", "Give 1 or more"),

@@ -25,7 +25,10 @@ if TYPE_CHECKING:
 )
 @click.option("--kind", "kinds", metavar="K", multiple=True, help="Only rise, fall, high or low.")
 @click.option(
-    "--min-price", type=number, metavar="N", help="Worth this much, now or before. Default: 1."
+    "--min-price",
+    type=number,
+    metavar="N",
+    help="Worth this much, now or before. Default: the settings', else 1.",
 )
 @click.option(
     "--limit",
@@ -55,7 +58,7 @@ def movers(
 
     days = click.get_current_context().params["days"] or 7
     floor = store.settings.report.min_price if min_price is None else min_price
-    question = report.Question(days, floor, kinds=kinds or report.KINDS, **asked)
+    question = report.Question(days, floor, kinds=kinds, **asked)
     scope = replace(scope, days=store.settings.window)
     rows = report.movers(store, scope, question)
     print_report(rows, scope, partial(movers_table, days=days), output)

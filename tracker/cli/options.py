@@ -129,7 +129,11 @@ def scope_options(days_help: str) -> Callable[[Command], Command]:
 def _with_scope(days_help: str, command: Command) -> Command:
     @as_of_option
     @click.option("--days", type=int, metavar="N", help=days_help)
-    @click.option("--currency", metavar="CODE", help="Show prices in this currency. Default: USD.")
+    @click.option(
+        "--currency",
+        metavar="CODE",
+        help="Show prices in this currency. Default: the settings', else USD.",
+    )
     @click.option(
         "--market",
         "markets",
@@ -154,7 +158,7 @@ def _with_scope(days_help: str, command: Command) -> Command:
     return with_scope
 
 
-price_options = scope_options("The length of the window. Default: 90.")
+price_options = scope_options("The length of the window. Default: the settings', else 90.")
 
 
 class Output(NamedTuple):

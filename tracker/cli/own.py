@@ -1,7 +1,5 @@
 """The commands for what the user brings: typed prices and eBay sales."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from tracker.cli.options import (
@@ -14,9 +12,6 @@ from tracker.cli.options import (
     output_options,
 )
 from tracker.model.errors import InputError
-
-if TYPE_CHECKING:
-    pass
 
 
 @click.command(epilog=CARD_HELP)

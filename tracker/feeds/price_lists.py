@@ -92,9 +92,12 @@ def contested(
     rows = rows[has_key(rows, context.offers.variants, VARIANT)]
     if rows.empty or day > latest_day():
         return {}
-    known = context.tables.read("contested", [*VARIANT, "first_listed"], {"market": [market]})
-    rows = rows.merge(known[known["first_listed"] < day], how="left").fillna({"first_listed": day})
-    return {"contested": make_table("contested", rows.assign(last_listed=day))}
+    # Lists may come in any order, so each only widens the span of days that is known.
+    known = context.tables.read("contested", where={"market": [market]})
+    rows = rows.merge(known.loc[known["first_listed"] < day, [*rows, "first_listed"]], how="left")
+    later = known.loc[known["last_listed"] > day, [*VARIANT, "last_listed"]]
+    rows = rows.merge(later, how="left").fillna({"first_listed": day, "last_listed": day})
+    return {"contested": make_table("contested", rows)}
 
 
 def plan_list(

@@ -39,7 +39,8 @@ class Wishes(NamedTuple):
 def watch(store: Store, card: str, finish: str | None, wishes: Wishes) -> str:
     """Add a variant, or conditions to one; a bare name means the card's ordinary printing."""
     store.require_catalog()
-    printing = find_card(store.tables, card).one_printing(days.today())
+    found = find_card(store.tables, card)
+    printing = found.only_printing() if found.notes else found.one_printing(days.today())
     variant = {"scryfall_id": printing["scryfall_id"], "finish": choose_finish(printing, finish)}
     with editing(store.home) as tables:
         watched = tables.read("watch")

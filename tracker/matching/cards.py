@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 import pandas as pd
 
-from tracker.matching.names import FACE_JOINT, NOT_PLAYED, name_key
+from tracker.matching.names import NOT_PLAYED, name_key
 from tracker.matching.treatments import ordinary_printing
 from tracker.matching.variants import survivors
 from tracker.model.errors import InputError
@@ -30,13 +31,15 @@ _INDEXES = ("names", "translated_names")
 class Found:
     """What a CARD names. ``lineage`` has every printing of the card.
 
-    ``language`` is set when a translation was named, by its name, id or link.
+    ``language`` is set when a translation was named, by its name, id or link. ``notes`` say
+    what else may have been meant.
     """
 
     text: str
     lineage: pd.DataFrame
     scryfall_id: str | None = None
     language: str | None = None
+    notes: tuple[str, ...] = ()
 
     @property
     def printings(self) -> pd.DataFrame:
@@ -53,6 +56,8 @@ class Found:
         """The printing that was named; a bare name will do only for a card printed once."""
         paper = self.printings[self.printings["paper"]]
         choices = paper if len(paper) else self.printings
+        if self.notes:
+            raise InputError(" ".join([*self.notes, f"If not, give {_choices(choices)}."]))
         if len(choices) > 1:
             raise InputError(
                 f"{self.text!r} has {len(choices)} printings. "
@@ -93,27 +98,27 @@ def find_card(tables: Tables, text: str) -> Found:
         language = next((part for part in path[4:5] if part in LANGUAGES), None)
         return replace(_by_number(tables, text, path[2], path[3]), language=language)
     if found := _by_name(tables, text):
-        return found
+        return replace(found, notes=_playable_namesakes(tables, found))
     if match := _SET_AND_NUMBER.fullmatch(lowered):
         return _by_number(tables, text, match[1], match[2])
     match = _LISTED.fullmatch(lowered)
     if match and len(tables.read("printings", ["set"], {"set": [match[2] or match[3]]})):
         found = _by_number(tables, text, match[2] or match[3], match[4])
-        name = found.printings["name"].iloc[0]
-        if match[1] and name_key(match[1]) not in map(name_key, [name, *name.split(FACE_JOINT)]):
+        name, oracle_id = found.printings[["name", "oracle_id"]].iloc[0]
+        if match[1] and oracle_id not in (row["oracle_id"] for row in _named(tables, match[1])):
             raise InputError(f"{match[2]}/{match[4]} is {name}. Give the name or the number alone.")
         return found
     raise InputError(_no_such_name(tables, text))
 
 
-def playable_namesakes(tables: Tables, found: Found) -> list[str]:
+def _playable_namesakes(tables: Tables, found: Found) -> tuple[str, ...]:
     """A note if a name found only tokens or art cards, though it begins a playable card's."""
-    if found.scryfall_id or not found.lineage["layout"].isin(NOT_PLAYED).all():
-        return []
+    if not found.lineage["layout"].isin(NOT_PLAYED).all():
+        return ()
     names = tables.read("names", ["key", "name", "rank"])
     longer = names["key"].str.startswith(f"{name_key(found.text)} ") & (names["rank"] == 0)
     choices = listed((f'"{name}"' for name in names.loc[longer, "name"].unique()[:5]), "or")
-    return [f"This is no playable card. Did you mean {choices}?"] if choices else []
+    return (f"This is no playable card. Did you mean {choices}?",) if choices else ()
 
 
 def choose_finish(printing: pd.Series, finish: str | None) -> str:
@@ -180,9 +185,13 @@ def _by_number(tables: Tables, text: str, code: str, number: str) -> Found:
     raise InputError(f"The set {code} has no collector number {number}. {hint}")
 
 
-def _by_name(tables: Tables, text: str) -> Found | None:
+def _named(tables: Tables, text: str) -> list[dict[str, Any]]:
     where = {"key": [name_key(text)]}
-    names = [row for table in _INDEXES for row in records(tables.read(table, where=where))]
+    return [row for table in _INDEXES for row in records(tables.read(table, where=where))]
+
+
+def _by_name(tables: Tables, text: str) -> Found | None:
+    names = _named(tables, text)
     best = min((row["rank"] for row in names), default=0)
     names = [row for row in names if row["rank"] == best]
     # Names that differ only in punctuation or accents ("Glimpse, the Unthinkable") are told apart.

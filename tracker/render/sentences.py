@@ -101,7 +101,7 @@ def doubts(finish: FinishSummary, scope: Scope) -> Iterator[str]:
     if finish.markets:
         yield crosscheck_line(finish.markets, finish.verdict, finish.spread, scope.currency)
     if glitches := sum(market["excluded"] for market in finish.markets):
-        yield f"Left out as a glitch: {counted(glitches, 'observation')}."
+        yield f"Left out as a glitch: {counted(glitches, 'observation')} (see `--raw`)."
 
 
 def whose_price(summary: Summary) -> str | None:

@@ -53,13 +53,14 @@ class Markets:
 def crosscheck(store: Store, scope: Scope, card: str, finish: str | None = None) -> Report:
     """A row for each variant of the card and each of the scope's markets that has a figure."""
     store.require_catalog()
-    variants = ranges.variants_in_order(find_card(store.tables, card).printings, scope)
+    found = find_card(store.tables, card)
+    variants = ranges.variants_in_order(found.printings, scope)
     variants = ranges.in_finish(variants, finish)
     converter = Converter(store.tables, scope.currency)
     offers = read_offers(store, scope, variants)
     markets = compare_markets(store, scope, variants, offers, converter).rows
     rows = variants.merge(markets, on=VARIANT).assign(currency=scope.currency)
-    notes = converter.notes()
+    notes = [*found.notes, *converter.notes()]
     if rows.empty:
         notes += ranges.why_no_prices(store, scope, variants.assign(price=np.nan))
     return make_report(store, rows[COLUMNS], notes)

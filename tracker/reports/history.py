@@ -18,7 +18,8 @@ COLUMNS = [*SERIES, "day", "price", "currency", "feed", "excluded", "stock", *_N
 def history(store: Store, scope: Scope, card: str, every_market: bool = True) -> Report:
     """The card's observations in the window, each in its market's own currency."""
     store.require_catalog()
-    printings = find_card(store.tables, card).printings
+    found = find_card(store.tables, card)
+    printings = found.printings
     ids = set(printings["scryfall_id"])
     markets = (
         tuple(at for at in MARKETS if at not in scope.hidden) if every_market else scope.markets
@@ -28,7 +29,7 @@ def history(store: Store, scope: Scope, card: str, every_market: bool = True) ->
     rows = rows.astype(dict.fromkeys([*SERIES, "currency", "feed"], "str"))
     rows = rows.assign(price=rows["cents"] / 100)
     rows = rows.merge(printings[["scryfall_id", *_NAMING]], how="left")[COLUMNS]
-    notes = []
+    notes = list(found.notes)
     if rows.empty:
         notes.append(
             why_window_is_empty(store, scope)

@@ -130,10 +130,11 @@ def differences(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
 
 def doubtful_binders(holdings: pd.DataFrame) -> list[str]:
     """A warning for each binder that is counted though its name says that it may not be owned."""
+    binders = holdings.groupby(["collection", "binder"], as_index=False)[["quantity"]].sum()
     return [
         f"The binder {binder!r} ({counted(cards, 'card')}) sounds like proxies or a wish list, "
-        "and is counted. To leave it out, import again with "
-        f"{shell_line(['--exclude-binder', str(binder)])}."
-        for binder, cards in holdings.groupby("binder")["quantity"].sum().items()
-        if NOT_OWNED.search(str(binder))
+        "and is counted. To leave it out, import its file again with "
+        f"{shell_line(['--name', name, '--exclude-binder', binder])}."
+        for name, binder, cards in binders.to_numpy()
+        if NOT_OWNED.search(binder)
     ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tracker.matching.cards import find_card, playable_namesakes
+from tracker.matching.cards import find_card
 from tracker.matching.treatments import ORDINARY, ordinary_printing, treatments
 from tracker.matching.variants import under_current_ids
 from tracker.model.observations import VARIANT, day_column
@@ -45,7 +45,7 @@ def variants(store: Store, scope: Scope, card: str) -> Report:
     store.require_catalog()
     found = find_card(store.tables, card)
     lineage = compared_lineage(store, scope, found.lineage)
-    notes = playable_namesakes(store.tables, found) + lineage.notes
+    notes = [*found.notes, *lineage.notes]
     notes += ranges.why_no_prices(store, scope, lineage.rows)
     return make_report(store, lineage.rows[COLUMNS], notes)
 

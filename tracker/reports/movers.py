@@ -113,7 +113,7 @@ def pick_movers(rows: pd.DataFrame, question: Question) -> pd.DataFrame:
         LOW: (1 - now / rows["prior_low"], rows["price"]),
     }
     parts: list[pd.DataFrame] = []
-    for kind in dict.fromkeys(choose("kind", name, KINDS) for name in question.kinds):
+    for kind in dict.fromkeys(choose("kind", name, KINDS) for name in question.kinds or KINDS):
         size, worth = by_kind[kind]
         size = size[fresh & (size > 0) & (worth >= question.min_price)]
         size = size.nlargest(question.limit, keep="all") if question.limit else size

@@ -55,12 +55,15 @@ class SetOverview(Overview):
 
 def lineage_overview(store: Store, scope: Scope, card: str) -> Overview:
     """The whole lineage of the card, whichever of its printings was named."""
-    lineage, printing, online = chosen_printing(store, scope, card)
+    found, printing, online = chosen_printing(store, scope, card)
+    lineage = found.lineage_of(printing)
     if not lineage["paper"].any():
         scope = online
     converter = Converter(store.tables, scope.currency)
     rows = priced_lineage(store, scope, lineage, converter)
-    return _overview(LineageOverview, store, scope, printing, rows, converter)
+    overview = _overview(LineageOverview, store, scope, printing, rows, converter)
+    overview.notes.extend(found.notes)
+    return overview
 
 
 def set_overview(store: Store, scope: Scope, set_code: str) -> Overview:

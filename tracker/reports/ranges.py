@@ -41,8 +41,10 @@ def ranges(
 ) -> Report:
     """A row for each variant of the catalog, a set or a card, priced or not."""
     store.require_catalog()
+    notes: list[str] = []
     if card is not None:
-        printings = find_card(store.tables, card).printings[CATALOG]
+        found = find_card(store.tables, card)
+        printings, notes = found.printings[CATALOG], list(found.notes)
     else:
         printings = store.tables.read("printings", CATALOG)
     if set_code is not None:
@@ -57,7 +59,7 @@ def ranges(
     else:
         rows = priced_variants(store, scope, variants, converter, everything)
     asked = rows if len(rows) else variants.assign(price=np.nan)
-    notes = converter.notes() + why_no_prices(store, scope, asked)
+    notes += converter.notes() + why_no_prices(store, scope, asked)
     return make_report(store, rows[COLUMNS], notes)
 
 

@@ -51,7 +51,7 @@ def rulings(store: Store, card: str, language: str | None) -> Report:
             "translation. Add --missing to export them for translating."
         )
     rows = rows.assign(name=printing["name"], printed_name=printed.name if printed else None)
-    return make_report(store, rows, notes)
+    return make_report(store, rows, [*found.notes, *notes])
 
 
 def untranslated(store: Store, card: str | None, language: str | None) -> Report:

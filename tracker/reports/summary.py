@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import numpy as np
 import pandas as pd
 
-from tracker.matching.cards import choose_finish, find_card, playable_namesakes
+from tracker.matching.cards import choose_finish, find_card
 from tracker.matching.names import FACE_JOINT
 from tracker.matching.treatments import marks, number_order, treatments
 from tracker.model.days import FIRST_DAY
@@ -88,7 +88,7 @@ def summarise_card(
     store.require_catalog()
     found = find_card(store.tables, card)
     chosen = found.one_printing(scope.as_of)
-    scryfall_id, notes = chosen["scryfall_id"], playable_namesakes(store.tables, found)
+    scryfall_id, notes = chosen["scryfall_id"], list(found.notes)
     language = language or found.language or store.settings.language
     if scope.paper and not chosen["paper"]:
         notes.append("This printing is digital, so it has no paper price; tickets are shown.")

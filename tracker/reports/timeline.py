@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from tracker.matching.cards import choose_finish, find_card
+from tracker.matching.cards import Found, choose_finish, find_card
 from tracker.matching.treatments import treatments
 from tracker.matching.variants import under_current_ids
 from tracker.model.observations import VARIANT
@@ -66,8 +66,8 @@ class FamilyTimeline:
 
 def timeline(store: Store, scope: Scope, card: str, finish: str | None = None) -> Timeline:
     """The user's markets; for a finish that has no price there, the shops' asking prices."""
-    lineage, printing, scope = chosen_printing(store, scope, card)
-    printings = lineage[lineage["scryfall_id"] == printing["scryfall_id"]]
+    found, printing, scope = chosen_printing(store, scope, card)
+    printings = found.lineage[found.lineage["scryfall_id"] == printing["scryfall_id"]]
     variants = ranges.variants_in_order(printings, scope)
     if finish is not None:
         variants = variants[variants["finish"] == choose_finish(printing, finish)]
@@ -83,12 +83,13 @@ def timeline(store: Store, scope: Scope, card: str, finish: str | None = None) -
     if not notes and not any(map(_is_priced, panels)):
         notes.append(ranges.why_window_is_empty(store, scope) or "This printing has no prices.")
     printing["treatment"] = treatments(printings).iloc[0]
-    return Timeline(printing, scope, panels, store.simulated, notes)
+    return Timeline(printing, scope, panels, store.simulated, [*found.notes, *notes])
 
 
 def family_timeline(store: Store, scope: Scope, card: str) -> FamilyTimeline:
     """The card's variants in one printing's set; of many, that printing's and the dearest."""
-    lineage, printing, scope = chosen_printing(store, scope, card)
+    found, printing, scope = chosen_printing(store, scope, card)
+    lineage = found.lineage_of(printing)
     converter = Converter(store.tables, scope.currency)
     rows = priced_lineage(store, scope, lineage[lineage["set"] == printing["set"]], converter)
     rows = rows.sort_values("price", ascending=False, kind="stable", ignore_index=True)
@@ -103,20 +104,20 @@ def family_timeline(store: Store, scope: Scope, card: str) -> FamilyTimeline:
     points = points.astype(dict.fromkeys(own_market, "str")).merge(own_market.dropna())
     lines = [Panel(row["finish"], row, _of(points, row)) for _, row in shown.iterrows()]
     priced = int(hidden["price"].count())
-    notes = converter.notes() + ranges.why_no_prices(store, scope, rows)
+    notes = [*found.notes, *converter.notes(), *ranges.why_no_prices(store, scope, rows)]
     return FamilyTimeline(
         printing, scope, lines, len(rows), priced, len(hidden) - priced, store.simulated, notes
     )
 
 
-def chosen_printing(store: Store, scope: Scope, card: str) -> tuple[pd.DataFrame, pd.Series, Scope]:
-    """A card's lineage, the printing that is meant, and a scope in which it can have a price."""
+def chosen_printing(store: Store, scope: Scope, card: str) -> tuple[Found, pd.Series, Scope]:
+    """What a CARD names, the printing that is meant, and a scope in which it can have a price."""
     store.require_catalog()
     found = find_card(store.tables, card)
     printing = found.one_printing(scope.as_of)
     if scope.paper and not printing["paper"]:
         scope = scope.on(ONLINE)
-    return found.lineage_of(printing), printing, scope
+    return found, printing, scope
 
 
 def _is_priced(panel: Panel) -> bool:

@@ -96,7 +96,8 @@ def read_bound(text: str, currency: str | None = None) -> float:
         cents, named = read_price(text)
     except InputError:
         raise InputError(f"{text!r} is not a clear number. Write it as 1200 or 1.50.") from None
+    if named and currency is None:
+        raise InputError(f"Write {text!r} without its sign. An amount is in the currency shown.")
     if named not in (None, currency):
-        shown = f"in {currency}" if currency else "in the currency shown"
-        raise InputError(f"Prices here are {shown}. Switch the currency, and drop the sign.")
+        raise InputError(f"Prices here are in {currency}. Switch the currency, and drop the sign.")
     return cents / 100
