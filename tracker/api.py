@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from tracker.model.scope import Scope
 from tracker.reports import crosscheck, history, holdings, lineage, ranges
-from tracker.reports.movers import KINDS, Question, movers
+from tracker.reports.movers import KINDS, Question, least_price, movers
 from tracker.reports.report import Report
 from tracker.reports.valuation import group_rows, holding_rows, value_collection
 from tracker.reports.value_history import history_rows, value_history
@@ -123,7 +123,7 @@ class Tracker:
     ) -> pd.DataFrame:
         """The biggest rises and falls over so many days, and new highs and lows."""
         store, scope = self._store, self._scope(as_of, None, currency, markets, raw)
-        floor = store.settings.report.min_price if min_price is None else min_price
+        floor = least_price(store, min_price)
         question = Question(days, floor, limit, _several(kinds), set, watched, collection)
         return _rows(movers(store, scope, question))
 

@@ -57,7 +57,7 @@ def movers(
     from tracker.reports import movers as report
 
     days = click.get_current_context().params["days"] or 7
-    floor = store.settings.report.min_price if min_price is None else min_price
+    floor = report.least_price(store, min_price)
     question = report.Question(days, floor, kinds=kinds, **asked)
     scope = replace(scope, days=store.settings.window)
     rows = report.movers(store, scope, question)

@@ -4,20 +4,18 @@ import hashlib
 import io
 import ipaddress
 import itertools
-import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
 from pathlib import Path
 from time import monotonic, sleep
-from typing import BinaryIO, TypeVar
+from typing import TypeVar
 from urllib.parse import urljoin, urlsplit
 
 import requests
 
-from tracker.feeds import limits, unpack
-from tracker.model import days
+from tracker.feeds import limits, replies, unpack
+from tracker.feeds.replies import RefusedError, RetryError, TooFastError
 from tracker.model.errors import BadFileError, FeedError, InputError
 from tracker.model.progress import Progress
 from tracker.model.version import VERSION
@@ -27,10 +25,8 @@ TIMEOUTS = (15, 120)  # Seconds to connect, and of silence.
 _PAUSES = (1, 4, 15, 30, 60)  # Seconds before each further try.
 TRIES = 3
 _LONGEST_WAIT = 120  # A host that asks for more is left until the next run.
-_LONGEST_DOWNLOAD = 6 * 3600
 _MOST_REDIRECTS = 5
 _START = 1 << 16
-_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _JSON = {"Accept": "application/json"}
 _LATER = "The next run tries again."
 
@@ -54,26 +50,8 @@ class Secret:
     headers: Mapping[str, str]
 
 
-class RefusedError(FeedError):
-    """A definite no, such as 403 or 404, which is not retried."""
-
-    def __init__(self, message: str, status: int) -> None:
-        super().__init__(message)
-        self.status = status
-
-
-class _RetryError(FeedError):
-    """A failure that another try may not meet."""
-
-
-class _UnreachableError(_RetryError):
+class _UnreachableError(RetryError):
     pass
-
-
-class _TooFastError(_RetryError):
-    def __init__(self, message: str, wait: float) -> None:
-        super().__init__(message)
-        self.wait = wait
 
 
 class _Session(requests.Session):
@@ -147,13 +125,13 @@ class Http:
         def attempt() -> _Result:
             body = io.BytesIO()
             with self._request("POST" if form else "GET", url, {}, secret, form) as response:
-                _copy(url, response, body, limits.REPLY, lambda _: None)
+                replies.copy_body(url, response, body, limits.REPLY, lambda _: None)
             try:
                 return parse(body.getvalue())
             except (BadFileError, *limits.NOT_JSON) as error:
-                check_not_a_page(body.getvalue())
+                replies.check_not_a_page(body.getvalue())
                 cause = limits.why_not_json(error)
-                raise _RetryError(f"{url} did not give what was expected: {cause}") from None
+                raise RetryError(f"{url} did not give what was expected: {cause}") from None
 
         return self._retrying(url, attempt, tries)
 
@@ -174,8 +152,8 @@ class Http:
         """The length of a file, if the host tells it at the first asking."""
         try:
             with self._request("HEAD", url, {"Accept-Encoding": "identity"}) as response:
-                return _length(response)
-        except _TooFastError as error:
+                return replies.length_of(response)
+        except TooFastError as error:
             self._back_off(url, error)
         except FeedError:
             pass
@@ -191,9 +169,11 @@ class Http:
             received = draft.stat().st_size
             if size is not None and received != size:
                 problem = f"{name} has {received:,} bytes where {size:,} were announced"
-                raise _rejection(response, problem)
+                raise replies.rejection(response, problem)
             if sha256 is not None and digest != sha256:
-                raise _rejection(response, f"{name} does not match its published SHA-256 digest")
+                raise replies.rejection(
+                    response, f"{name} does not match its published SHA-256 digest"
+                )
             return draft.replace(draft.with_suffix(""))
 
         return self._retrying(url, attempt)
@@ -209,7 +189,7 @@ class Http:
 
         Returns the result, or ``None`` if unchanged, and what to pass as ``seen`` next time.
         """
-        headers = {ask: seen[told] for told, ask in _VALIDATORS.items() if told in seen}
+        headers = {ask: seen[told] for told, ask in replies.VALIDATORS.items() if told in seen}
 
         def attempt() -> tuple[_Result | None, dict[str, str]]:
             with self._request("GET", url, headers | _JSON, secret) as response:
@@ -219,10 +199,10 @@ class Http:
             try:
                 result = None if digest == seen.get("sha256") else parse(draft)
             except BadFileError as error:
-                raise _rejection(response, f"{url} was not stored: {error}") from None
+                raise replies.rejection(response, f"{url} was not stored: {error}") from None
             finally:
                 draft.unlink()
-            return result, _validators(response) | {"sha256": digest}
+            return result, replies.validators(response) | {"sha256": digest}
 
         return self._retrying(
             url, attempt, self._rules.get(urlsplit(url).netloc, HostRules()).tries
@@ -233,10 +213,10 @@ class Http:
         draft = self._folder / f"{hashlib.sha256(url.encode()).hexdigest()[:16]}.tmp"
         name = urlsplit(url).path.rpartition("/")[2]
         if "Content-Encoding" not in response.headers:
-            size = _length(response) or size
+            size = replies.length_of(response) or size
         try:
             with self._progress.transfer(name, size) as advance, draft.open("wb") as file:
-                return draft, _copy(url, response, file, limits.DOWNLOAD, advance)
+                return draft, replies.copy_body(url, response, file, limits.DOWNLOAD, advance)
         except BaseException:
             draft.unlink(missing_ok=True)  # The other feeds need the room.
             raise
@@ -247,13 +227,13 @@ class Http:
         for number in itertools.count(1):
             try:
                 return attempt()
-            except _TooFastError as error:
+            except TooFastError as error:
                 if throttled or number >= tries:
                     self._closed[host] = str(error)
                 else:
                     self._back_off(url, error)
                 throttled = True
-            except _RetryError as error:
+            except RetryError as error:
                 if number < tries:
                     sleep(_PAUSES[number - 1])
                 elif isinstance(error, _UnreachableError):
@@ -266,7 +246,7 @@ class Http:
                 raise FeedError(f"{error}. {_LATER}") from None
         raise AssertionError("unreachable")
 
-    def _back_off(self, url: str, error: _TooFastError) -> None:
+    def _back_off(self, url: str, error: TooFastError) -> None:
         host = urlsplit(url).netloc
         wait = max(error.wait, self._rules.get(host, HostRules()).after_429)
         if wait > _LONGEST_WAIT:
@@ -298,15 +278,16 @@ class Http:
         self.requests_sent += 1
         try:
             with self._follow(method, url, headers, secret, form) as response:
-                if response.status_code != 304 or not set(headers) & set(_VALIDATORS.values()):
-                    _check_status(response, url)
+                conditional = set(headers) & set(replies.VALIDATORS.values())
+                if response.status_code != 304 or not conditional:
+                    replies.check_status(response, url)
                 yield response
         except requests.exceptions.ChunkedEncodingError:
-            raise _RetryError(f"the download of {url} broke off") from None
+            raise RetryError(f"the download of {url} broke off") from None
         except (requests.ConnectionError, requests.Timeout) as error:
             raise _UnreachableError(self._unreachable(host, error)) from None
         except requests.RequestException as error:
-            raise _RetryError(f"the request for {url} failed ({type(error).__name__})") from None
+            raise RetryError(f"the request for {url} failed ({type(error).__name__})") from None
         finally:
             self._ready_at[host] = monotonic() + self._rules.get(host, HostRules()).gap
 
@@ -350,74 +331,3 @@ class Http:
         if "timed out" in str(error):
             return f"{where} stopped answering. Check the network connection"
         return f"could not reach {where}. Check the network connection"
-
-
-def check_not_a_page(body: bytes) -> None:
-    """Say so if what could not be read is a web page, such as a network's login."""
-    if re.match(rb"(?i)\s*<(!doctype )?html", body):
-        raise _RetryError(
-            "a web page came in place of data. Check for a network's login or a proxy"
-        )
-
-
-def _length(response: requests.Response) -> int | None:
-    length = response.headers.get("Content-Length", "")
-    return int(length) if length.isdecimal() else None
-
-
-def _check_status(response: requests.Response, url: str) -> None:
-    status = response.status_code
-    if status == 429:
-        message = f"{urlsplit(url).netloc} says there were too many requests (HTTP 429)"
-        raise _TooFastError(message, _retry_after(response.headers.get("Retry-After", "")))
-    if status >= 500 or status == 408:
-        raise _RetryError(f"{url} answered HTTP {status}")
-    if status != 200:
-        raise RefusedError(f"{url} answered HTTP {status}.", status)
-
-
-def _rejection(response: requests.Response, problem: str) -> FeedError:
-    # A reply that had its declared length came whole, and would come the same again.
-    return _RetryError(problem) if _length(response) is None else FeedError(problem)
-
-
-def _validators(response: requests.Response) -> dict[str, str]:
-    found = {name: response.headers[name] for name in _VALIDATORS if name in response.headers}
-    # A file that changed this very second could change again within it, unnoticed.
-    if found.get("Last-Modified") == response.headers.get("Date"):
-        found.pop("Last-Modified", None)
-    return found
-
-
-def _retry_after(header: str) -> float:
-    if header.strip().isdecimal():
-        return float(header)
-    try:
-        return (parsedate_to_datetime(header) - days.now()).total_seconds()
-    except (TypeError, ValueError):
-        return 0
-
-
-def _copy(
-    url: str,
-    response: requests.Response,
-    file: BinaryIO,
-    limit: int,
-    advance: Callable[[int], None],
-) -> str:
-    if length := _length(response):
-        if length > limit:
-            raise FeedError(limits.over(limit, url))
-        limit = min(limit, limits.most_unpacked(length))
-    digest, received = hashlib.sha256(), 0
-    deadline = monotonic() + _LONGEST_DOWNLOAD
-    for block in response.iter_content(1 << 18):  # With any Content-Encoding undone.
-        received += len(block)
-        if received > limit:
-            raise FeedError(limits.over(limit, url))
-        if monotonic() > deadline:
-            raise FeedError(f"{url} was still trickling in after six hours")
-        file.write(block)
-        digest.update(block)
-        advance(len(block))
-    return digest.hexdigest()

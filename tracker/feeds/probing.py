@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from tracker.feeds import limits
-from tracker.feeds.http import check_not_a_page
+from tracker.feeds.replies import check_not_a_page
 from tracker.model.days import parse_stamp, today
 from tracker.model.errors import BadFileError
 from tracker.model.phrases import counted, listed

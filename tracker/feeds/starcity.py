@@ -24,7 +24,8 @@ from tracker.feeds.feed import (
     decode_each,
     each_file,
 )
-from tracker.feeds.http import HostRules, Http, RefusedError, Secret
+from tracker.feeds.http import HostRules, Http, Secret
+from tracker.feeds.replies import RefusedError
 from tracker.model import days
 from tracker.model.errors import FeedError
 from tracker.model.settings import Settings

@@ -26,7 +26,8 @@ from tracker.feeds.feed import (
     check_mostly_readable,
     decode_each,
 )
-from tracker.feeds.http import HostRules, Http, RefusedError
+from tracker.feeds.http import HostRules, Http
+from tracker.feeds.replies import RefusedError
 from tracker.model import days
 from tracker.model.days import parse_stamp
 from tracker.model.errors import BadFileError, FeedError, InputError

@@ -60,9 +60,14 @@ def joined_texts(rows: pd.DataFrame, names: Sequence[str]) -> pd.Series:
     return pd.Series(pd.array(joined, "str"), rows.index)
 
 
+def key_places(rows: pd.DataFrame, others: pd.DataFrame, key: Sequence[str]) -> np.ndarray:
+    """Where each row's ``key`` is first found among the others, or -1."""
+    return places_in(joined_texts(rows, key), joined_texts(others, key))
+
+
 def has_key(rows: pd.DataFrame, others: pd.DataFrame, key: Sequence[str]) -> pd.Series:
     """Which rows have the same ``key`` as one of the others."""
-    return pd.Series(places_in(joined_texts(rows, key), joined_texts(others, key)) >= 0, rows.index)
+    return pd.Series(key_places(rows, others, key) >= 0, rows.index)
 
 
 def by_spelling(texts: pd.Series, change: Callable[[pd.Series], pd.Series]) -> pd.Series:

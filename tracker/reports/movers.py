@@ -48,6 +48,11 @@ class Question:
     collection: str | None = None
 
 
+def least_price(store: Store, asked: float | None) -> float:
+    """The floor that was asked for, else the settings'."""
+    return store.settings.report.min_price if asked is None else asked
+
+
 def check_move_days(days: int) -> int:
     """The length of a move, if it is a possible one."""
     if not 1 <= days <= LONGEST_MOVE:
@@ -92,9 +97,7 @@ def with_moves(
     lulls = {"prior": 1} | ({"settled": FRESH_DAYS} if settled else {})
     more = partial(_move_figures, scope, check_move_days(days), lulls)
     rows = ranges.priced_variants(store, scope, variants, converter, everything, more)
-    rows = rows.assign(
-        earlier_native_price=rows["earlier_cents"] / 100,
-    )
+    rows = rows.assign(earlier_native_price=rows["earlier_cents"] / 100)
     return Report(rows, (*converter.notes(), *ranges.why_no_prices(store, scope, rows)))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tracker.model.days import day_number
-from tracker.model.frames import joined_texts, places_in
+from tracker.model.frames import key_places
 from tracker.model.observations import (
     COLUMNS,
     SERIES,
@@ -74,8 +74,8 @@ def _contested(store: Store, scope: Scope, ids: Collection[str] | Between) -> pd
 
 def _relayed_for(rows: pd.DataFrame, contested: pd.DataFrame) -> Flags:
     """Which rows MTGJSON relayed for those ids, up to a week after each was last seen so."""
-    bounds, key = series_bounds(rows), [*VARIANT, "market"]
-    places = places_in(joined_texts(rows.take(bounds[:-1]), key), joined_texts(contested, key))
+    bounds = series_bounds(rows)
+    places = key_places(rows.take(bounds[:-1]), contested, [*VARIANT, "market"])
     last_days = np.append(day_numbers(contested["last_listed"]) + FRESH_DAYS, 0)[places]
     in_time = day_numbers(rows["day"]) <= np.repeat(last_days.astype(np.int32), np.diff(bounds))
     return np.asarray(in_time & (rows["feed"] == "mtgjson"))

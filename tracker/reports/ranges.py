@@ -11,7 +11,7 @@ import pandas as pd
 from tracker.matching.cards import check_set, find_card
 from tracker.matching.treatments import number_order
 from tracker.matching.variants import list_variants
-from tracker.model.frames import joined_texts, order_by, places_in
+from tracker.model.frames import joined_texts, key_places, order_by, places_in
 from tracker.model.observations import VARIANT
 from tracker.model.phrases import choose, listed
 from tracker.model.rates import Converter
@@ -120,7 +120,7 @@ def figures_of(
     glitches = glitches.rename(columns={"market": "price_market"})[by]
     counts = glitches.groupby(by).size().reset_index(name="excluded")
     counts = counts.astype(dict.fromkeys(by, "str"))
-    places = places_in(joined_texts(figures, by), joined_texts(counts, by))
+    places = key_places(figures, counts, by)
     figures["excluded"] = np.append(counts["excluded"], 0)[places]
     # What has nothing but glitches keeps a row.
     alone = counts[~counts.index.isin(places)]

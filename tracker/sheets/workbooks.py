@@ -29,9 +29,8 @@ def open_sheets(
     data: bytes, most_rows: int
 ) -> dict[str, Callable[[], Iterator[tuple[int, list[str]]]]]:
     """For each sheet's title, a function that gives its numbered rows. Formulas give results."""
-    warnings.filterwarnings(
-        "ignore", module="openpyxl"
-    )  # About styles and forms, as rows are read.
+    # It warns about styles and forms, also later as rows are read.
+    warnings.filterwarnings("ignore", module="openpyxl")
     try:
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     except Exception:  # openpyxl passes on whatever its zip and XML parsers raise.

@@ -61,9 +61,9 @@ class StoredTables:
             stored = self.read(name, key + [_DATED] * (_DATED in rows))
             if _DATED in rows:
                 rows = rows[~has_key(rows, stored[stored[_DATED] > rows[_DATED].max()], key)]
-            # Mostly few rows stay, and the others need never be held beside the new ones.
-            staying = stored.loc[~has_key(stored, rows, key), key[0]]
-            where = {key[0]: staying.unique().tolist()} if len(key) == 1 else None
+            where = None
+            if len(key) == 1:  # Few rows stay, and the others need not be held beside the new.
+                where = {key[0]: stored.loc[~has_key(stored, rows, key), key[0]].unique().tolist()}
             stored = self.read(name, where=where)
             release_memory()
             self.write(name, stored[~has_key(stored, rows, key)], rows)

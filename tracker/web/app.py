@@ -27,7 +27,7 @@ from tracker.reports import listings, lists
 from tracker.reports.charts import page_chart
 from tracker.reports.downloads import download
 from tracker.reports.freshness import freshness
-from tracker.reports.movers import Question, movers
+from tracker.reports.movers import Question, least_price, movers
 from tracker.reports.portfolio import portfolio
 from tracker.reports.report import Report
 from tracker.reports.search import Query, search
@@ -233,7 +233,7 @@ def _movers() -> str:
     floor, among = _bound("min_price", visit.scope.currency), asked.get("among", "")
     question = Question(
         asked.get("over", 7, int),
-        visit.store.settings.report.min_price if floor is None else floor,
+        least_price(visit.store, floor),
         _MOVERS,
         set_code=asked.get("set") or None,
         watched=among == "watch",

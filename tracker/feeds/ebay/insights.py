@@ -13,7 +13,8 @@ import numpy as np
 from tracker.feeds import probing
 from tracker.feeds.ebay.sales import MAYBE_OFFER, Judge, Sale
 from tracker.feeds.feed import Context, Delivery, Step, decode_each
-from tracker.feeds.http import TRIES, Http, RefusedError, Secret
+from tracker.feeds.http import TRIES, Http, Secret
+from tracker.feeds.replies import RefusedError
 from tracker.matching.names import FACE_JOINT
 from tracker.matching.title_words import PICK
 from tracker.matching.variants import under_current_ids
