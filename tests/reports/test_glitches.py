@@ -79,7 +79,11 @@ def test_history_marks_a_glitch_and_raw_puts_it_back(shop):
     shop.prices(SPARK, {1: 2, 0: 50})
     assert [row["excluded"] for row in shop.rows("history", "abc/1")] == ["false", "true"]
     assert "glitch" in shop("history", "abc/1").stdout
-    assert "Left out as a glitch: 1 observation" in shop("show", "abc/1").stdout
+    assert "Left out as a glitch: 1 observation (see `--raw`)" in shop("show", "abc/1").stdout
+    shop("site", shop.home / "pages", "--card", "abc/1")
+    (page,) = (path.read_text("utf-8") for path in shop.home.glob("pages/card-*.html"))
+    assert "Left out as a glitch" in page
+    assert "--raw" not in page
     assert judged(shop, "--raw") == ("2.00", "50.00", "50.00", "0")
     shop("chart", "abc/1", "--output", "c.svg")
     assert "50.00" not in (shop.home.parent / "c.svg").read_text("utf-8")

@@ -96,12 +96,12 @@ def evidence(finish: FinishSummary, scope: Scope) -> Iterator[str]:
         yield f"Pooled range over {listed(market_titles(pool))}{alone}: {span('pooled_')}"
 
 
-def doubts(finish: FinishSummary, scope: Scope) -> Iterator[str]:
-    """Whether the markets agree, and what was not believed."""
+def doubts(finish: FinishSummary, scope: Scope, hint: str = "") -> Iterator[str]:
+    """Whether the markets agree, and what was not believed, with a ``hint`` on how to see that."""
     if finish.markets:
         yield crosscheck_line(finish.markets, finish.verdict, finish.spread, scope.currency)
     if glitches := sum(market["excluded"] for market in finish.markets):
-        yield f"Left out as a glitch: {counted(glitches, 'observation')} (see `--raw`)."
+        yield f"Left out as a glitch: {counted(glitches, 'observation')}{hint}."
 
 
 def whose_price(summary: Summary) -> str | None:

@@ -104,7 +104,7 @@ def _details(finish: FinishSummary, scope: Scope) -> Iterator[str]:
         return format_money(row["native_price"], row["native_currency"])
 
     yield from sentences.evidence(finish, scope)
-    yield from sentences.doubts(finish, scope)
+    yield from sentences.doubts(finish, scope, " (see `--raw`)")
     if finish.trend:
         yield f"{scope.first_day} {sparkline(finish.trend)} {scope.as_of}"
     if finish.markets:
